@@ -1,0 +1,3 @@
+from playsense.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""One module for each `playsense study` command; each has a Typer named `app`."""

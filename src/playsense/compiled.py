@@ -1,0 +1,177 @@
+"""Numba's options, its cache and the random stream, each in one place.
+
+`_nrt` and the cache's source stamp are private to Numba. The version bound in pyproject.toml and
+tests/test_compiled.py hold them.
+"""
+
+import functools
+import hashlib
+import logging
+import math
+import numbers
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import event
+from numba.extending import register_jitable
+from numpy.typing import NDArray
+
+from playsense.errors import InputError
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.int64]
+Stream: TypeAlias = NDArray[np.uint64]
+Record: TypeAlias = Any  # one element of a structured array; fields are attributes once compiled
+Records: TypeAlias = Any
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+# Without reference counts and with forced inlining, small functions over arrays cost nothing.
+_LEAN = {"_nrt": False, "forceinline": True, "error_model": "numpy"}
+
+
+def compiled(function: _Function) -> _Function:
+    """Compile a function that allocates arrays. It is cached on disk and releases the GIL."""
+    return _cached(function, nogil=True, error_model="numpy", _nrt=True, forceinline=False)
+
+
+def kernel(function: _Function) -> _Function:
+    """Like `compiled`, and faster, for a function that neither allocates nor returns an array."""
+    return _cached(function, nogil=True, **_LEAN)
+
+
+def inlined(function: _Function) -> _Function:
+    """Mark a helper of kernels. It compiles quickest; called from Python it is plain Python."""
+    return cast(_Function, register_jitable(**_LEAN)(function))
+
+
+def _cached(function: _Function, **options: object) -> _Function:
+    dispatcher = numba.njit(cache=True, **options)(function)
+    if function.__module__.startswith("playsense."):
+        # Numba stamps the cache with one file, and would miss an edit to a callee in another.
+        dispatcher._cache._cache_file._source_stamp = _digest_of_sources(function.__module__)
+    return cast(_Function, dispatcher)
+
+
+@functools.cache
+def _digest_of_sources(module: str) -> str:
+    """Hash a module together with all of playsense that it imports, however indirectly."""
+    reached, waiting = set(), {module}
+    while waiting:
+        name = waiting.pop()
+        reached.add(name)
+        waiting |= _imports(name) - reached
+    return hashlib.sha256("".join(map(_source, sorted(reached))).encode()).hexdigest()
+
+
+@functools.cache
+def _imports(module: str) -> set[str]:
+    statements = re.findall(r"^from (playsense\S*) import (\([^)]*|.*)", _source(module), re.M)
+    packages = {package for package, _ in statements}
+    members = {
+        f"{package}.{name}" for package, names in statements for name in re.findall(r"\w+", names)
+    }
+    return {name for name in packages | members if _source(name)}
+
+
+@functools.cache
+def _source(module: str) -> str:
+    path = Path(__file__).parents[1].joinpath(*module.split(".")).with_suffix(".py")
+    return path.read_text(encoding="utf-8") if path.is_file() else ""
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    """Explains the pause on first use, once for each package."""
+
+    def __init__(self) -> None:
+        self.announced: set[str] = set()
+
+    def on_start(self, started: Any) -> None:
+        root, _, inside = (started.data["dispatcher"].py_func.__module__ or "").partition(".")
+        package = inside.partition(".")[0]
+        if root == "playsense" and package not in {"compiled", *self.announced}:
+            self.announced.add(package)
+            logging.getLogger("playsense").warning(
+                "Compiling playsense.%s to machine code; later runs load it from a cache.", package
+            )
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())
+
+
+def new_stream(seed: int | None, *branch: int) -> Stream:
+    """Start a SplitMix64 stream. Each `branch` of one seed is an independent stream."""
+    if seed is not None and not (isinstance(seed, numbers.Integral) and seed >= 0):
+        raise InputError(f"The seed must be a whole number from 0 up, not {seed!r}.")
+    return np.random.SeedSequence(seed, spawn_key=branch).generate_state(1, np.uint64)
+
+
+@kernel
+def random_bits(stream: Stream) -> np.uint64:
+    """Draw 64 bits."""
+    stream[0] += np.uint64(0x9E3779B97F4A7C15)
+    bits: np.uint64 = stream[0]
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))
+
+
+@kernel
+def random_below(stream: Stream, limit: int) -> int:
+    """Draw a whole number from 0 to `limit` − 1, for a limit under 2³²."""
+    scaled = (random_bits(stream) >> np.uint64(32)) * np.uint64(limit)
+    return np.int64(scaled >> np.uint64(32))  # type: ignore[return-value]
+
+
+@kernel
+def random_uniform(stream: Stream) -> float:
+    """Draw from [0, 1)."""
+    return float(random_bits(stream) >> np.uint64(11)) * 2.0**-53
+
+
+@kernel
+def random_normal(stream: Stream) -> float:
+    """Draw from the standard normal distribution (Box-Muller)."""
+    radius = math.sqrt(-2.0 * math.log(1.0 - random_uniform(stream)))
+    return radius * math.cos(2.0 * math.pi * random_uniform(stream))
+
+
+@kernel
+def random_gamma(stream: Stream, shape: float) -> float:
+    """Draw from the gamma distribution of scale 1 (Marsaglia and Tsang)."""
+    boost = 1.0
+    if shape < 1.0:
+        boost = (1.0 - random_uniform(stream)) ** (1.0 / shape)
+        shape += 1.0
+    offset = shape - 1.0 / 3.0
+    while True:
+        normal = random_normal(stream)
+        cube = (1.0 + normal / math.sqrt(9.0 * offset)) ** 3
+        if cube > 0.0:
+            bound = 0.5 * normal**2 + offset * (1.0 - cube + math.log(cube))
+            if math.log(1.0 - random_uniform(stream)) < bound:
+                return boost * offset * cube
+
+
+@kernel
+def random_index(stream: Stream, weights: Floats) -> int:
+    """Draw an index in proportion to `weights`, of which at least one must be positive."""
+    total = 0.0
+    for weight in weights:
+        total += weight
+    remaining = random_uniform(stream) * total
+    drawn = 0
+    for index in range(len(weights)):
+        if weights[index] > 0.0:
+            drawn = index
+            remaining -= weights[index]
+            if remaining < 0.0:
+                break
+    return drawn

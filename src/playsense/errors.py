@@ -1,0 +1,27 @@
+"""The errors that playsense raises on purpose. Commands print them without a traceback."""
+
+import importlib
+from types import ModuleType
+
+
+class PlaysenseError(Exception):
+    """Something that the user can put right; the message says what."""
+
+
+class InputError(PlaysenseError, ValueError):
+    """A bad argument, file or move. Nothing was changed."""
+
+
+class MissingExtraError(PlaysenseError, ImportError):
+    """An optional dependency is not installed."""
+
+
+def import_extra(module: str, extra: str) -> ModuleType:
+    """Import an optional dependency, or say how to install it."""
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        raise MissingExtraError(
+            f"This needs the '{extra}' extra ({error.name} is missing). "
+            f'In the playsense folder, run: pip install ".[{extra}]"'
+        ) from error

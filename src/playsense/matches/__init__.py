@@ -1,0 +1,1 @@
+"""Puts game, search, opponent and skill together."""

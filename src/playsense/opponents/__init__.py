@@ -1,0 +1,1 @@
+"""From the values of moves to the move that is played."""

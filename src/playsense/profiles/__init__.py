@@ -1,0 +1,1 @@
+"""Players' events and models, kept in a database."""

@@ -1,0 +1,1 @@
+"""HTTP, WebSocket and the pages. It holds no logic of its own."""

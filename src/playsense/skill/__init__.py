@@ -1,0 +1,1 @@
+"""From decisions and results to ratings, difficulty and mastery."""

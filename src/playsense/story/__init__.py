@@ -1,0 +1,1 @@
+"""Text worlds, their simulated players and the experience manager."""

@@ -1,0 +1,1 @@
+"""From offers and choices to preferences, probes and shifts."""

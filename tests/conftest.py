@@ -1,0 +1,33 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def reference_data():
+    """The folder of recorded rounds and published tables, which is not part of the project."""
+    folder = os.environ.get("PLAYSENSE_REFERENCE_DATA")
+    if not folder:
+        pytest.skip("PLAYSENSE_REFERENCE_DATA does not name the folder of reference data")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Run the real command, and check its exit code."""
+
+    def run(*arguments, code=0, **options):
+        command = [sys.executable, "-m", "playsense", *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+        assert done.returncode == code, done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    return run
