@@ -110,7 +110,8 @@ def new_stream(seed: int | None, *branch: int) -> Stream:
     """Start a SplitMix64 stream. Each `branch` of one seed is an independent stream."""
     if seed is not None and not (isinstance(seed, numbers.Integral) and seed >= 0):
         raise InputError(f"The seed must be a whole number from 0 up, not {seed!r}.")
-    return np.random.SeedSequence(seed, spawn_key=branch).generate_state(1, np.uint64)
+    state = np.random.SeedSequence(seed, spawn_key=branch).generate_state(1, np.uint64)
+    return cast(Stream, state)
 
 
 @kernel
