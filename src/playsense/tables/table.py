@@ -1,0 +1,123 @@
+"""A table that has been read: its columns as text or numbers, and errors that name the cell."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playsense.errors import InputError
+from playsense.tables.header import MissingColumnsError, column_key, quoted
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+class Table:
+    """The rows under a header, without the empty ones.
+
+    A column is a name or a position among `columns`. Positions and rows count from 0.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        columns: Sequence[str],
+        cells: pl.DataFrame,
+        row_numbers: NDArray[np.int64],
+        *,
+        points_may_group: bool = False,
+    ) -> None:
+        import polars as pl
+
+        cells = cells.select(pl.all().fill_null("").str.strip_chars())
+        self.name = name
+        self.columns = [column.strip() for column in columns]
+        empty = pl.all_horizontal(pl.all() == "")
+        # Files that were joined end to end repeat their header.
+        header_again = pl.all_horizontal(
+            pl.nth(position) == column for position, column in enumerate(self.columns)
+        )
+        kept = cells.select(~(empty | header_again)).to_series()
+        self._cells = cells.filter(kept)
+        self._row_numbers = row_numbers[kept.to_numpy()]
+        self._keys = [column_key(column) for column in self.columns]
+        self._grouping_marks = ",." if points_may_group else ","
+
+    def __len__(self) -> int:
+        return self._cells.height
+
+    def has(self, column: str | int) -> bool:
+        """Say whether the table has this column."""
+        if isinstance(column, str):
+            return column_key(column) in self._keys
+        return 0 <= column < len(self.columns)
+
+    def text(self, column: str | int) -> list[str]:
+        """Return a column's cells, stripped, with "" for an empty one."""
+        # The apostrophe that keeps a spreadsheet from running a cell is no part of the text.
+        cells = self._series(column).str.replace(r"^'('*[=+\-@])", "$1")
+        if cells.str.contains(r"\p{Mark}|[\u1100-\u11ff]").any():  # accents typed as two signs
+            cells = cells.str.normalize("NFC")
+        return cells.to_list()
+
+    def integers(self, column: str | int, low: int, high: int) -> NDArray[np.int64]:
+        """Return a column of whole numbers from `low` to `high`, both included. 3.0 counts as 3."""
+        values = self._series(column).str.to_integer(strict=False)
+        if values.has_nulls():
+            values = self._numerals(column).str.replace(r"\.0*$", "").str.to_integer(strict=False)
+        wrong = ~values.is_between(low, high).fill_null(False)
+        self._refuse(wrong, column, f"expected a whole number from {low} to {high}")
+        return values.to_numpy(writable=True)
+
+    def numbers(self, column: str | int) -> NDArray[np.float64]:
+        """Return a column of finite numbers, written with a decimal point or a decimal comma."""
+        values = self._numerals(column).cast(float, strict=False)
+        self._refuse(~values.is_finite().fill_null(False), column, "expected a number")
+        return values.to_numpy(writable=True)
+
+    def error(self, row: int, column: str | int, message: str) -> InputError:
+        """Make an error that names the file, the row as a spreadsheet shows it, and the column."""
+        position = self._position(column)
+        heading = quoted(self.columns[position]) if self.columns[position] else position + 1
+        return InputError(f"{self.name}, row {self._row_numbers[row]}, column {heading}: {message}")
+
+    def _position(self, column: str | int) -> int:
+        if not isinstance(column, str):
+            if not self.has(column):
+                raise InputError(f"{self.name} has {len(self.columns)} columns, not {column + 1}.")
+            return column
+        wanted = column_key(column)
+        matches = [position for position, key in enumerate(self._keys) if key == wanted]
+        if not matches:
+            raise MissingColumnsError(self.name, [column], self.columns)
+        if len(matches) > 1:
+            raise InputError(f"{self.name} has {len(matches)} columns named {column!r}. Keep one.")
+        return matches[0]
+
+    def _series(self, column: str | int) -> pl.Series:
+        return self._cells.to_series(self._position(column))
+
+    def _numerals(self, column: str | int) -> pl.Series:
+        """Respell a column's numbers with a plain minus sign and a decimal point."""
+        cells = self._series(column).str.normalize("NFKC").str.replace("−", "-", literal=True)
+        for mark in self._grouping_marks:
+            grouped = cells.str.contains(rf"^[+-]?[1-9]\d{{0,2}}[{mark}]\d{{3}}$")
+            decimal = cells.str.contains(rf"^[+-]?\d*[{mark}]\d+$") & ~grouped
+            if not decimal.any():
+                self._refuse(
+                    grouped,
+                    column,
+                    f"'{mark}' may mark decimals or thousands. Leave out a thousands mark, or add "
+                    "a 0 to the decimals; expected one clear number",
+                )
+        return cells.str.replace(",", ".", literal=True)
+
+    def _refuse(self, wrong: pl.Series, column: str | int, expected: str) -> None:
+        if wrong.any():
+            row = wrong.arg_true()[0]
+            cell = self._series(column)[row]
+            found = quoted(cell) if cell else "an empty cell"
+            raise self.error(row, column, f"{expected}, found {found}.")
