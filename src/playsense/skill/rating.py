@@ -1,0 +1,41 @@
+"""A rating with its interval, and the Elo scale."""
+
+import math
+import numbers
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from playsense.errors import InputError
+
+ELO_PER_LOGIT = 400 / math.log(10)
+INTERVAL = (0.05, 0.95)
+
+
+@dataclass(frozen=True)
+class Rating:
+    """An estimate of strength, and the interval that holds the truth nine times in ten."""
+
+    elo: float
+    low: float
+    high: float
+
+
+def win_chance(lead: ArrayLike) -> NDArray[np.float64]:
+    """Return 1 / (1 + 10^(−lead/400)): the expected score of a side that is `lead` Elo ahead."""
+    return 0.5 + 0.5 * np.tanh(np.asarray(lead, dtype=np.float64) / (2 * ELO_PER_LOGIT))
+
+
+def check_result(result: float) -> float:
+    """Return a player's result as a float, or refuse it."""
+    if not isinstance(result, numbers.Real | np.bool_) or result not in (0, 0.5, 1):
+        raise InputError(f"A result is 1 (the player won), 0.5 or 0, not {result!r}.")
+    return float(result)
+
+
+def check_target(target: float) -> float:
+    """Return a target win rate as a float, or refuse it."""
+    if not isinstance(target, numbers.Real) or not 0.0 < float(target) < 1.0:
+        raise InputError(f"The target win rate must lie between 0 and 1, not {target!r}.")
+    return float(target)
