@@ -1,0 +1,154 @@
+"""The experience manager, for any world that can say what it offers and what the player did."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from playsense.compiled import new_stream
+from playsense.errors import InputError
+from playsense.story import turn
+from playsense.story.arguments import (
+    MANAGER_SEED,
+    derived_seed,
+    named,
+    shares_by_kind,
+    weights_by_kind,
+    whole_number,
+)
+from playsense.story.managers import (
+    DEFAULT_MANAGER,
+    MANAGERS,
+    Manager,
+    ManagerChoice,
+    Offer,
+    Strategy,
+    Turn,
+)
+from playsense.story.turn import ABSENT
+from playsense.taste.bandit_rules import ARM
+
+
+class ExperienceManager:
+    """Runs a manager: call `begin` before each of the player's actions, and `end` after it.
+
+    A distraction goes after `lifetime` turns, or sooner if the player uses it or leaves the room.
+    The player model counts the actions from turn `model_from` on, on top of `earlier_actions`.
+    """
+
+    def __init__(
+        self,
+        kinds: Iterable[str],
+        manager: ManagerChoice = DEFAULT_MANAGER,
+        *,
+        lifetime: int = 1,
+        model_from: int = 0,
+        earlier_actions: Mapping[str, float] | None = None,
+        seed: int | None = None,
+    ) -> None:
+        self.kinds = tuple(kinds)
+        self._numbers = {kind: number for number, kind in enumerate(self.kinds)}
+        if isinstance(kinds, str) or not 0 < len(self._numbers) == len(self.kinds):
+            raise InputError(f"Give a list of kinds, each once, not {kinds!r}.")
+        seed = derived_seed(seed, MANAGER_SEED)
+        found = named(MANAGERS, "manager", manager) if isinstance(manager, str) else manager
+        if isinstance(found, type) and issubclass(found, Manager):
+            found = found(self.kinds, seed)
+        if not isinstance(found, Strategy | Manager):
+            raise InputError(f"A manager is a name or a subclass of Manager, not {manager!r}.")
+        self.plugin = found if isinstance(found, Manager) else None
+        self.history: list[Turn] = []
+
+        plan = (
+            *(found if isinstance(found, Strategy) else Strategy(turn.NOTHING)),
+            whole_number(lifetime, "A distraction's lifetime", 1),
+            whole_number(model_from, "The player model's first turn", 0),
+            0,
+            ABSENT,
+        )
+        earlier = weights_by_kind(earlier_actions or {}, self.kinds, "The earlier actions")
+        self.desk = turn.Desk(
+            plan=np.array([plan], turn.PLAN),
+            kinds=np.arange(len(self.kinds)),
+            ages=np.full(len(self.kinds), ABSENT),
+            arms=np.zeros(len(self.kinds), ARM),
+            actions=np.array(earlier, np.float64),
+            stream=new_stream(seed),
+        )
+        self._offer: Offer | None = None
+        self.distractions: tuple[str, ...] = ()
+        """The kinds of distraction that are in the room now."""
+
+    def begin(self, offer: Offer) -> tuple[str, ...]:
+        """Show the manager the world's own offer, and return the kinds of distraction to add."""
+        if self._offer is not None:
+            raise InputError("This turn has begun already. End it first.")
+        counts = weights_by_kind(offer.counts, self.kinds, "The offer")
+        if self.plugin is None:
+            turn.open_turn(self.desk, np.array(counts, np.int64))
+        else:
+            for kind in self._ask(self.plugin, offer):
+                turn.add_distraction(self.desk, self._numbers[kind])
+        ages = self._ages()
+        self._offer, self.distractions = offer, tuple(ages)
+        self._added = tuple(kind for kind, age in ages.items() if age == 0)
+        return self._added
+
+    def end(
+        self,
+        chosen: str | None,
+        *,
+        target: str | None = None,
+        distraction: bool = False,
+        moved: bool = False,
+        quest_step: bool = False,
+    ) -> tuple[str, ...]:
+        """Record the kind of the player's action, and return the kinds of distraction to remove."""
+        if self._offer is None:
+            raise InputError("No turn has begun.")
+        from_world = chosen is None or self._offer.counts.get(chosen)
+        if not (chosen in self.distractions if distraction else from_world):
+            source = "a distraction" if distraction else "the world"
+            raise InputError(f"{chosen!r} was not offered by {source} on this turn.")
+        record = Turn(
+            len(self.history),
+            self._offer,
+            self.distractions,
+            self._added,
+            chosen,
+            target,
+            distraction,
+            quest_step,
+        )
+        number = ABSENT if chosen is None else self._numbers[chosen]
+        turn.close_turn(self.desk, number, bool(distraction), bool(moved))
+        self.history.append(record)
+        self._offer, self.distractions = None, tuple(self._ages())
+        if self.plugin is not None:
+            self.plugin.observe(record)
+        return tuple(kind for kind in record.distractions if kind not in self.distractions)
+
+    def model(self) -> dict[str, float]:
+        """Return each kind's share of the player's liking, as the manager now sees it."""
+        if self.plugin is not None and (own := self.plugin.model()) is not None:
+            shares = shares_by_kind(own, self.kinds, f"{type(self.plugin).__name__}.model")
+            return dict(zip(self.kinds, shares, strict=True))
+        counted = np.empty(len(self.kinds))
+        turn.count_model(self.desk, counted)
+        return dict(zip(self.kinds, counted.tolist(), strict=True))
+
+    def _ages(self) -> dict[str, int]:
+        ages = zip(self.kinds, self.desk.ages.tolist(), strict=True)
+        return {kind: age for kind, age in ages if age != ABSENT}
+
+    def _ask(self, plugin: Manager, offer: Offer) -> list[str]:
+        answer = plugin.choose(offer)
+        if answer is None:
+            return []
+        several = isinstance(answer, Iterable) and not isinstance(answer, str)
+        kinds = list(answer) if several else [answer]
+        if unknown := [kind for kind in kinds if kind not in self.kinds]:
+            raise InputError(
+                f"{type(plugin).__name__}.choose returned {unknown[0]!r}, which is not one of "
+                f"the kinds ({', '.join(self.kinds)})."
+            )
+        return [str(kind) for kind in kinds]

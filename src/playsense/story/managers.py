@@ -1,0 +1,108 @@
+"""What a manager sees, how to write one, and the built-in ones by name."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+from playsense.story import turn
+from playsense.taste import bandit_rules as rules
+
+FRESH_AFTER = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """What a player can do on one turn. A world need only give `counts`."""
+
+    counts: Mapping[str, int]
+    """The number of commands of each kind that is on offer."""
+    rested: Mapping[str, int] = field(default_factory=dict)
+    """For each kind, the most turns that one of its things has gone unused."""
+    quest: str | None = None
+    """The kind of the quest's next step, if that can be done here."""
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        """The kinds on offer."""
+        return tuple(kind for kind, count in self.counts.items() if count)
+
+    @property
+    def fresh(self) -> tuple[str, ...]:
+        """The kinds with a thing that has not been used in the last `FRESH_AFTER` turns."""
+        return tuple(kind for kind, turns in self.rested.items() if turns >= FRESH_AFTER)
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """One line of the action history."""
+
+    number: int
+    offer: Offer
+    """What the world itself offered."""
+    distractions: tuple[str, ...]
+    """The kinds of distraction that were there too."""
+    added: tuple[str, ...]
+    """Those of them that appeared on this turn."""
+    chosen: str | None
+    """The kind of action taken; None for moving or waiting."""
+    target: str | None
+    used_distraction: bool
+    quest_step: bool
+    """Whether the action or move was the quest's next step."""
+
+    @property
+    def offered(self) -> tuple[str, ...]:
+        """Every kind that the player could have chosen."""
+        return tuple(dict.fromkeys(self.offer.kinds + self.distractions))
+
+    @property
+    def fresh(self) -> tuple[str, ...]:
+        """The offer's fresh kinds, and the distractions."""
+        return tuple(dict.fromkeys(self.offer.fresh + self.distractions))
+
+
+class Manager(ABC):
+    """Subclass this to write a manager in plain Python. A new one is made for each play."""
+
+    def __init__(self, kinds: tuple[str, ...], seed: int) -> None:
+        self.kinds = kinds
+        self.seed = seed
+
+    @abstractmethod
+    def choose(self, offer: Offer) -> str | Iterable[str] | None:
+        """Return the kind of distraction to add, or several kinds, or None."""
+
+    def observe(self, turn: Turn) -> None:  # noqa: B027 (optional)
+        """Learn from the turn that has just ended."""
+
+    def model(self) -> Mapping[str, float] | None:
+        """Return a weight for each kind, or None to let action counts be the player model."""
+        return None
+
+
+class Strategy(NamedTuple):
+    """A compiled manager."""
+
+    strategy: int
+    rule: int = 0
+    epsilon: float = 0.0
+
+
+ManagerChoice: TypeAlias = str | type[Manager] | Manager
+
+MANAGERS: dict[str, Strategy | type[Manager]] = {
+    "none": Strategy(turn.NOTHING),
+    "random": Strategy(turn.RANDOM),
+    "provide_missing": Strategy(turn.PROVIDE_MISSING),
+    "one_of_each": Strategy(turn.ONE_OF_EACH),
+    "epsilon_greedy": Strategy(turn.BANDIT, rules.GREEDY, epsilon=0.2),
+    "epsilon_greedy_authors": Strategy(turn.BANDIT, rules.OPTIMISTIC_GREEDY, epsilon=0.2),
+    "epsilon_decreasing": Strategy(turn.BANDIT, rules.DECREASING, epsilon=2.0),
+    "ucb1": Strategy(turn.BANDIT, rules.UCB),
+    "ucb1_tuned": Strategy(turn.BANDIT, rules.UCB_TUNED),
+    "ucb1_tuned_authors": Strategy(turn.BANDIT, rules.AUTHORS_UCB_TUNED),
+    "thompson": Strategy(turn.BANDIT, rules.THOMPSON),
+    "hybrid": Strategy(turn.HYBRID, rules.THOMPSON),
+}
+DEFAULT_MANAGER = "thompson"
