@@ -3,13 +3,10 @@
 import math
 from collections.abc import Mapping, Sequence
 from numbers import Integral, Real
-from typing import TypeVar
 
 from playsense.compiled import new_stream
 from playsense.errors import InputError
 from playsense.story.worldfile import no_such
-
-_Entry = TypeVar("_Entry")
 
 # The branches of one seed, so that no part's draws disturb another's.
 WORLD_SEED, MANAGER_SEED, PLAYER_SEED = range(3)
@@ -20,12 +17,12 @@ def derived_seed(seed: int | None, *branch: int) -> int:
     return int(new_stream(seed, *branch)[0]) >> 32
 
 
-def named(known: Mapping[str, _Entry], what: str, name: str) -> _Entry:
-    """Look up a built-in by name, in any letter case and with - or _."""
+def known_name(known: Mapping[str, object], what: str, name: str) -> str:
+    """Return a built-in's name, given in any letter case and with - or _."""
     key = name.strip().lower().replace("-", "_")
     if key not in known:
         raise InputError(f"There is no {what} {name!r}. Choose from {', '.join(known)}.")
-    return known[key]
+    return key
 
 
 def whole_number(value: int, what: str, low: int, high: int = 10**9) -> int:

@@ -10,19 +10,18 @@ from playsense.story import turn
 from playsense.story.arguments import (
     MANAGER_SEED,
     derived_seed,
-    named,
     shares_by_kind,
     weights_by_kind,
     whole_number,
 )
 from playsense.story.managers import (
     DEFAULT_MANAGER,
-    MANAGERS,
     Manager,
     ManagerChoice,
     Offer,
     Strategy,
     Turn,
+    find_manager,
 )
 from playsense.story.turn import ABSENT
 from playsense.taste.bandit_rules import ARM
@@ -50,11 +49,9 @@ class ExperienceManager:
         if isinstance(kinds, str) or not 0 < len(self._numbers) == len(self.kinds):
             raise InputError(f"Give a list of kinds, each once, not {kinds!r}.")
         seed = derived_seed(seed, MANAGER_SEED)
-        found = named(MANAGERS, "manager", manager) if isinstance(manager, str) else manager
-        if isinstance(found, type) and issubclass(found, Manager):
+        found = find_manager(manager)
+        if isinstance(found, type):
             found = found(self.kinds, seed)
-        if not isinstance(found, Strategy | Manager):
-            raise InputError(f"A manager is a name or a subclass of Manager, not {manager!r}.")
         self.plugin = found if isinstance(found, Manager) else None
         self.history: list[Turn] = []
 

@@ -272,7 +272,7 @@ class Grounding:
         )
 
     def _steps(self, commands: Records) -> Records:
-        """For each stage and room: the stage's action if it can be done there, and the way to it."""
+        """For each stage and room: the stage's action, if it is there, and the way to it."""
         by_text: dict[str, dict[int, int]] = defaultdict(dict)
         for room in self._rooms.values():
             for index in range(*self._room_starts[room : room + 2]):

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
+from playsense.errors import InputError
 from playsense.story import turn
+from playsense.story.arguments import known_name
 from playsense.taste import bandit_rules as rules
 
 FRESH_AFTER = 10
@@ -96,9 +98,9 @@ MANAGERS: dict[str, Strategy | type[Manager]] = {
     "random": Strategy(turn.RANDOM),
     "provide_missing": Strategy(turn.PROVIDE_MISSING),
     "one_of_each": Strategy(turn.ONE_OF_EACH),
-    "epsilon_greedy": Strategy(turn.BANDIT, rules.GREEDY, epsilon=0.2),
-    "epsilon_greedy_authors": Strategy(turn.BANDIT, rules.OPTIMISTIC_GREEDY, epsilon=0.2),
-    "epsilon_decreasing": Strategy(turn.BANDIT, rules.DECREASING, epsilon=2.0),
+    "epsilon_greedy": Strategy(turn.BANDIT, rules.GREEDY, rules.EPSILON),
+    "epsilon_greedy_authors": Strategy(turn.BANDIT, rules.OPTIMISTIC_GREEDY, rules.EPSILON),
+    "epsilon_decreasing": Strategy(turn.BANDIT, rules.DECREASING, rules.SCALE),
     "ucb1": Strategy(turn.BANDIT, rules.UCB),
     "ucb1_tuned": Strategy(turn.BANDIT, rules.UCB_TUNED),
     "ucb1_tuned_authors": Strategy(turn.BANDIT, rules.AUTHORS_UCB_TUNED),
@@ -106,3 +108,12 @@ MANAGERS: dict[str, Strategy | type[Manager]] = {
     "hybrid": Strategy(turn.HYBRID, rules.THOMPSON),
 }
 DEFAULT_MANAGER = "thompson"
+
+
+def find_manager(manager: ManagerChoice) -> Strategy | type[Manager] | Manager:
+    """Look up a name, or check a plug-in."""
+    if isinstance(manager, str):
+        return MANAGERS[known_name(MANAGERS, "manager", manager)]
+    if not issubclass(manager if isinstance(manager, type) else type(manager), Manager):
+        raise InputError(f"A manager is a name or a subclass of Manager, not {manager!r}.")
+    return manager

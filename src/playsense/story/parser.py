@@ -23,33 +23,37 @@ _DIRECTIONS = {
 }
 
 
+class NotUnderstoodError(InputError):
+    """What was typed fits no command, or several. The message is for the player."""
+
+
 def understand(
     typed: str, commands: Sequence[Command], locked: Mapping[str, str], kinds: Mapping[str, Kind]
 ) -> Command:
     """Return the one command that has this number, or that fits every word typed."""
     if len(typed) > MAX_LENGTH:
-        raise InputError(f"A command can have at most {MAX_LENGTH} characters.")
+        raise NotUnderstoodError(f"A command can have at most {MAX_LENGTH} characters.")
     if number := re.fullmatch(r"\s*(-?\d+)[.)]?\s*", typed):
         if not 1 <= int(number[1]) <= len(commands):
-            raise InputError(f"Pick a number from 1 to {len(commands)}.")
+            raise NotUnderstoodError(f"Pick a number from 1 to {len(commands)}.")
         return commands[int(number[1]) - 1]
     if exact := [command for command in commands if command.text == typed]:
         return exact[0]
 
     words = {_DIRECTIONS.get(word, word) for word in _words(typed)}
     if not words:
-        raise InputError("Type a command or its number.")
+        raise NotUnderstoodError("Type a command or its number.")
     fitting = [command for command in commands if words <= _vocabulary(command, kinds)]
     # Among several that fit, "north" means "go north" and not "ask guard about the north gate".
     whole = [command for command in fitting if _words(command.text) - {"go"} <= words]
     if len(candidates := whole or fitting) == 1:
         return candidates[0]
     if candidates:
-        raise InputError(f"Which do you mean: {' or '.join(c.text for c in candidates)}?")
+        raise NotUnderstoodError(f"Which do you mean: {' or '.join(c.text for c in candidates)}?")
     for direction, door in locked.items():
         if words - _words(f"go {_SYNONYMS['go']}") in (_words(direction), _words(door)):
-            raise InputError(f"The {door} is locked.")
-    raise InputError("You cannot do that here.")
+            raise NotUnderstoodError(f"The {door} is locked.")
+    raise NotUnderstoodError("You cannot do that here.")
 
 
 def _words(text: str) -> set[str]:

@@ -9,7 +9,7 @@ import numpy as np
 from playsense.compiled import new_stream
 from playsense.errors import InputError
 from playsense.story import player_rules
-from playsense.story.arguments import PLAYER_SEED, derived_seed, named, shares_by_kind
+from playsense.story.arguments import PLAYER_SEED, derived_seed, known_name, shares_by_kind
 from playsense.story.grounding import Command
 from playsense.story.session import Story
 
@@ -71,9 +71,15 @@ PLAYERS: dict[str, type[Player]] = {
 }
 
 
+def find_player(player: PlayerChoice) -> type[Player]:
+    """Look up a name, or check a plug-in."""
+    if isinstance(player, str):
+        return PLAYERS[known_name(PLAYERS, "player", player)]
+    if not (isinstance(player, type) and issubclass(player, Player)):
+        raise InputError(f"A player is a name or a subclass of Player, not {player!r}.")
+    return player
+
+
 def new_player(player: PlayerChoice, kinds: tuple[str, ...], *, seed: int | None = None) -> Player:
     """Make a player from its name or class."""
-    found = named(PLAYERS, "player", player) if isinstance(player, str) else player
-    if not (isinstance(found, type) and issubclass(found, Player)):
-        raise InputError(f"A player is a name or a subclass of Player, not {player!r}.")
-    return found(kinds, derived_seed(seed, PLAYER_SEED))
+    return find_player(player)(kinds, derived_seed(seed, PLAYER_SEED))

@@ -3,14 +3,12 @@
 import importlib
 import sys
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
 from playsense.errors import InputError
 
-_Base = TypeVar("_Base")
 
-
-def name_or_class(text: str, base: type[_Base]) -> str | type[_Base]:
+def name_or_class(text: str, base: type) -> str | type[Any]:
     """Import `module:Class`, looking in the current folder too; leave any other name as it is.
 
     This runs the module's code, so never pass it text from a network.

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TypeGuard
+from typing import cast
 
 import numpy as np
 
@@ -11,9 +11,9 @@ from playsense.errors import InputError
 from playsense.saving import FilePath
 from playsense.story.arguments import derived_seed, shares_by_kind, whole_number
 from playsense.story.engine import NONE, State, Tables, perform, show_distractions, survey
-from playsense.story.managers import DEFAULT_MANAGER, Manager
+from playsense.story.managers import DEFAULT_MANAGER, Manager, Strategy, find_manager
 from playsense.story.player_rules import choose_command
-from playsense.story.players import CompiledPlayer, Player, PlayerChoice, new_player
+from playsense.story.players import CompiledPlayer, Player, PlayerChoice, find_player, new_player
 from playsense.story.session import Story
 from playsense.story.turn import Desk, close_turn, count_model, open_turn
 from playsense.story.world import World, load_world
@@ -53,6 +53,8 @@ def simulate(
     """Let a simulated player play. `shifts` maps a turn to the preferences from then on."""
     world = load_world(world)
     kinds = world.kinds
+    if isinstance(manager, Manager):
+        raise InputError("Give the manager's class, so that each trial can start with a new one.")
     turns, trials = whole_number(turns, "Turns", 1), whole_number(trials, "Trials", 1)
     if trials * turns * len(kinds) > MAX_NUMBERS:
         raise InputError(f"Trials × turns × kinds can be at most {MAX_NUMBERS:,}.")
@@ -76,8 +78,8 @@ def simulate(
             seed=trial_seed,
         )
         simulated = new_player(player, kinds, seed=trial_seed)
-        if story.manager.plugin is None and _is_compiled(simulated):
-            _run_compiled(story, simulated, schedule, results)
+        if runs_compiled(player, manager):
+            _run_compiled(story, cast(CompiledPlayer, simulated), schedule, results)
             break
         _run_in_python(story, simulated, schedule, results, trial)
 
@@ -99,8 +101,10 @@ def _schedule(
     return schedule
 
 
-def _is_compiled(player: Player) -> TypeGuard[CompiledPlayer]:
-    return type(player).choose is CompiledPlayer.choose
+def runs_compiled(player: PlayerChoice, manager: str | type[Manager]) -> bool:
+    """Say whether neither of the two needs Python on each turn."""
+    compiled_player = find_player(player).choose is CompiledPlayer.choose
+    return compiled_player and isinstance(find_manager(manager), Strategy)
 
 
 def _run_in_python(story: Story, player: Player, schedule: Floats, out: Trials, trial: int) -> None:

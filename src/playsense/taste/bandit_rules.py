@@ -1,16 +1,19 @@
 """The bandits' formulas, compiled. `bandits.py` and the story's managers both run these."""
 
 import math
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import numpy as np
 
 from playsense.compiled import (
+    _LEAN,
     Ints,
     Record,
     Records,
     Stream,
+    _cached,
     inlined,
-    kernel,
     random_below,
     random_gamma,
     random_uniform,
@@ -18,22 +21,32 @@ from playsense.compiled import (
 
 GREEDY, OPTIMISTIC_GREEDY, DECREASING, UCB, UCB_TUNED, AUTHORS_UCB_TUNED, THOMPSON = range(7)
 
+EPSILON = 0.2  # the best that Vinogradov and Harrison found
+SCALE = 2.0  # of a decreasing ε
+
 ARM = np.dtype([("pulls", np.float64), ("rewards", np.float64), ("squares", np.float64)])
 
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 
-@kernel
+
+def _brief(function: _Function) -> _Function:
+    """Compile a kernel that keeps the GIL: letting go would take as long as the work."""
+    return _cached(function, nogil=False, **_LEAN)
+
+
+@_brief
 def choose_arm(arms: Records, available: Ints, rule: int, epsilon: float, stream: Stream) -> int:
     """Return the available arm that `rule` picks. Ties are broken uniformly."""
-    rounds = 0.0
-    if DECREASING <= rule <= AUTHORS_UCB_TUNED:
+    rounds = log_rounds = 0.0
+    if rule in (DECREASING, UCB, UCB_TUNED, AUTHORS_UCB_TUNED):
         for index in range(len(arms)):
             rounds += arms[index].pulls
+        log_rounds = math.log(max(rounds, 1.0))
     if rule == DECREASING:
         epsilon *= len(available) / (rounds + 1.0)
     if epsilon > 0.0 and random_uniform(stream) < epsilon:
         return available[random_below(stream, len(available))]  # type: ignore[no-any-return]
 
-    log_rounds = math.log(max(rounds, 1.0))
     best, best_value, ties = 0, -math.inf, 0
     for index in available:
         value = _value(arms[index], rule, log_rounds, stream)
@@ -46,7 +59,7 @@ def choose_arm(arms: Records, available: Ints, rule: int, epsilon: float, stream
     return best
 
 
-@kernel
+@_brief
 def reward_arm(arms: Records, index: int, reward: float) -> None:
     """Record one pull."""
     arm = arms[index]

@@ -1,0 +1,40 @@
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+app = typer.Typer()
+
+
+@app.command()
+def story(
+    world: Annotated[str, Argument(help="town, station or a world file.")] = "town",
+    manager: Annotated[
+        str | None, Option(help="A manager's name, or module:Class for your own.")
+    ] = None,
+    lifetime: Annotated[int, Option(min=1, help="How many turns a distraction stays.")] = 1,
+    seed: Annotated[int | None, Option(min=0, help="The same seed tells the same story.")] = None,
+) -> None:
+    """Play a text world while an experience manager learns what you like."""
+    import shutil
+    import sys
+
+    from playsense.story import Manager, Story
+    from playsense.story.managers import DEFAULT_MANAGER
+    from playsense.story.narrator import Narrator
+    from playsense.story.plugins import name_or_class
+
+    chosen = name_or_class(manager or DEFAULT_MANAGER, Manager)
+    width = min(shutil.get_terminal_size().columns, 100)
+    narrator = Narrator(Story(world, chosen, lifetime=lifetime, seed=seed), width=width)
+    print(narrator.opening())
+    while not narrator.finished:
+        try:
+            typed = input("\n> ")
+        except (EOFError, KeyboardInterrupt):
+            typed = "quit"
+            print()
+        else:
+            if not sys.stdin.isatty():
+                print(typed)
+        print(f"\n{narrator.answer(typed)}")

@@ -1,0 +1,94 @@
+"""A story as plain text: what to print, in answer to each line that a person types."""
+
+import math
+import textwrap
+from collections import Counter
+
+from playsense.story.parser import NotUnderstoodError
+from playsense.story.session import Scene, Story
+
+_HELP = (
+    "Type a command or its number. Also: 'learned' for what the manager thinks you like, "
+    "'where' to see the room again, 'inventory', 'help' and 'quit'."
+)
+_BAR = 30
+
+
+class Narrator:
+    """Only a command that the story accepts takes a turn."""
+
+    def __init__(self, story: Story, *, width: int = 80) -> None:
+        self.story = story
+        self.finished = False
+        self._width = max(width, 40)
+
+    def opening(self) -> str:
+        file = self.story.world.file
+        return self._page(file.title.upper(), file.intro, _HELP, *self._scene(arrived=True))
+
+    def answer(self, typed: str) -> str:
+        match typed.strip().casefold():
+            case "quit" | "q" | "exit":
+                self.finished = True
+                return self._page(self._learned())
+            case "learned" | "model" | "taste":
+                return self._page(self._learned())
+            case "help" | "h" | "?":
+                return self._page(_HELP)
+            case "inventory" | "i":
+                return self._page(f"You carry: {', '.join(self.story.carrying) or 'nothing'}.")
+            case "" | "where" | "l" | "look" | "look around":
+                return self._page(*self._scene(arrived=True))
+        room = self.story.room
+        try:
+            reply = self.story.play(typed)
+        except NotUnderstoodError as complaint:
+            return self._page(str(complaint))
+        if self.story.over:
+            self.finished = True
+            return self._page(reply, self._learned())
+        return self._page(reply, *self._scene(arrived=self.story.room != room))
+
+    def _scene(self, *, arrived: bool) -> list[str]:
+        scene = self.story.scene()
+        facts = [f"Here: {', '.join(scene.things)}."] if scene.things else []
+        facts += [f"The {door} ({way}) is locked." for way, door in scene.locked.items()]
+        if scene.carrying:
+            facts.append(f"You carry: {', '.join(scene.carrying)}.")
+        if scene.goal:
+            facts.append(f"Goal: {scene.goal}")
+        heading = f"== {scene.room} ==\n{scene.text}" if arrived else ""
+        return [heading, "\n".join(facts), self._menu(scene)]
+
+    def _menu(self, scene: Scene) -> str:
+        entries = [
+            f"{number:3}. {command.text}" + (f" ({command.leads_to})" if command.leads_to else "")
+            for number, command in enumerate(scene.commands, 1)
+        ]
+        column = max(map(len, entries)) + 2
+        rows = math.ceil(len(entries) / (2 if 2 * column <= self._width else 1))
+        return "\n".join(
+            "".join(entry.ljust(column) for entry in entries[row::rows]).rstrip()
+            for row in range(rows)
+        )
+
+    def _learned(self) -> str:
+        manager = self.story.manager
+        history = manager.history
+        offered = Counter(kind for turn in history for kind in turn.offered)
+        chosen = Counter(turn.chosen for turn in history)
+        added = sum(len(turn.added) for turn in history)
+        used = sum(turn.used_distraction for turn in history)
+        widest = max(map(len, manager.kinds))
+        lines = [f"What the manager thinks you like (turns played: {len(history)})"]
+        for kind, share in sorted(manager.model().items(), key=lambda pair: -pair[1]):
+            bar = "#" * round(share * _BAR)
+            lines.append(
+                f"  {kind:{widest}} {share:4.0%} {bar:{_BAR}} "
+                f"chosen {chosen[kind]} of {offered[kind]} times on offer"
+            )
+        return "\n".join([*lines, f"Distractions: {added} added, {used} used."])
+
+    def _page(self, *paragraphs: str) -> str:
+        lines = "\n\n".join(filter(None, paragraphs)).splitlines()
+        return "\n".join(textwrap.fill(line, self._width) for line in lines)

@@ -1,0 +1,159 @@
+"""The preference study's files: its tables, its figures and the report."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from playsense.saving import FilePath
+from playsense.studies.plots import line_style, panels
+from playsense.studies.preference_scenarios import FAVOURITE_WEIGHT, UNMANAGED_TURNS
+from playsense.studies.preferences import TURNS, PreferenceStudy
+from playsense.studies.report import Cell, Report
+
+SIGNIFICANT = 0.001
+_MANY_AT_ONCE = "one_of_each"  # left out when the best is marked, as in the paper
+_TITLES = {
+    "epsilon_greedy": "ε-greedy",
+    "epsilon_decreasing": "ε-decreasing",
+    "ucb1": "UCB1",
+    "ucb1_tuned": "UCB1-Tuned",
+    "provide_missing": "Provide-Missing",
+    "one_of_each": "One-Of-Each",
+}
+
+_Row = dict[str, Any]
+
+
+def write_report(study: PreferenceStudy, folder: FilePath) -> Path:
+    """Write the study's files, and return the path of the report."""
+    report = Report(f"Recovering a shifted preference: {study.world.title}")
+    for name in ("table", "summary", "turns", "finals"):
+        report.data(name, getattr(study, name))
+    _introduce(report, study)
+
+    report.heading("Final KL divergence")
+    report.text(
+        "KL(model ‖ true preferences) in nats: mean ± standard deviation, and lower is better. "
+        "Bold marks the best manager apart from One-Of-Each. Italics mark those better than "
+        f"Random at p < {SIGNIFICANT}."
+    )
+    if comparison := compare_with_paper(study):
+        report.text(
+            f"{comparison} The paper's Table 1 is labelled JS distance, but holds KL divergences."
+        )
+    _tables(report, study, lambda row, rivals: _score(row, rivals, "kl"))
+
+    report.heading("JS distance by turn")
+    for (agent,), turns in study.turns.group_by("agent", maintain_order=True):
+        _figure(report, agent, turns)
+
+    report.heading("Final JS distance")
+    report.text("The square root of the Jensen-Shannon divergence in nats, marked as above.")
+    _tables(report, study, lambda row, rivals: _score(row, rivals, "js"))
+
+    if study.summary["kl_t"].is_not_null().any():
+        report.heading("t-tests against Random")
+        report.text(
+            "Student's two-sided test on the final KL divergence. A negative t is better than "
+            "Random. summary.csv has the same tests on the JS distance."
+        )
+        _tables(report, study, lambda row, _: _test(row))
+
+    report.heading("Distractions")
+    report.text("The mean number that the manager added in a run, and that the player used.")
+    _tables(report, study, lambda r, _: Cell(f"{r['distractions']:.1f}", f"{r['used']:.1f} used"))
+    return report.write(folder)
+
+
+def compare_with_paper(study: PreferenceStudy) -> str:
+    """Say how far the means are from the published ones, if there are any to compare."""
+    gaps = (study.summary["kl_mean"] - study.summary["published_kl_mean"]).abs().drop_nulls()
+    if gaps.is_empty():
+        return ""
+    return (
+        f"Our means differ from the {len(gaps)} published ones by {gaps.to_numpy().mean():.4f} on "
+        f"average and {gaps.to_numpy().max():.3f} at most."
+    )
+
+
+def title(label: str) -> str:
+    """Spell a group, player or manager for reading."""
+    plain = label.replace("_", " ").strip()
+    return _TITLES.get(label, plain[:1].upper() + plain[1:])
+
+
+def _introduce(report: Report, study: PreferenceStudy) -> None:
+    world = study.world
+    formulas = "the textbook's formulas" if study.textbook else "the formulas that its authors ran"
+    report.text(
+        "A simulated player's favourite kind of action has just changed: it is now liked "
+        f"{FAVOURITE_WEIGHT} times as much as each other kind. After {UNMANAGED_TURNS} turns a "
+        f"manager starts to add distractions, and has {TURNS} turns to learn the new preferences. "
+        f"This is Vinogradov and Harrison's experiment, with {formulas} for the bandits."
+    )
+    present = [kind for kind in world.kinds if kind not in world.missing_kinds]
+    report.text(
+        f"Environment kinds, which the world offers: {', '.join(present) or 'none'}. Missing "
+        f"kinds, which only distractions offer: {', '.join(world.missing_kinds) or 'none'}. "
+        f"Each shift was tried {study.trials:,} times with each player and manager: "
+        f"{len(study.finals):,} runs, from seed {study.seed}."
+    )
+    if early := (study.finals["turns"] < TURNS).sum():
+        report.text(f"In {early:,} runs the quest was won early; they keep their last model.")
+
+
+def _tables(
+    report: Report, study: PreferenceStudy, cell: Callable[[_Row, list[_Row]], Cell]
+) -> None:
+    """Add a table for each group, with players down the side and managers across."""
+    managers = study.summary["manager"].unique(maintain_order=True)
+    for (group,), cells in study.summary.group_by("group", maintain_order=True):
+        rows = []
+        for (agent,), line in cells.group_by("agent", maintain_order=True):
+            rivals = line.to_dicts()
+            rows.append([Cell(title(agent)), *(cell(row, rivals) for row in rivals)])
+        caption = f"{title(group)} ({cells['runs'][0]:,} runs a cell)"
+        report.table(["Player", *map(title, managers)], rows, caption=caption)
+
+
+def _score(row: _Row, rivals: list[_Row], score: str) -> Cell:
+    mean, t, p = (row[f"{score}_{part}"] for part in ("mean", "t", "p"))
+    contenders = [r[f"{score}_mean"] for r in rivals if r["manager"] != _MANY_AT_ONCE]
+    published = row.get(f"published_{score}_mean")
+    return Cell(
+        _spread(mean, row[f"{score}_sd"]),
+        "" if published is None else f"paper {_spread(published, row['published_kl_sd'])}",
+        bold=len(contenders) > 1 and mean == min(contenders),
+        italic=t is not None and t < 0 and p < SIGNIFICANT,
+    )
+
+
+def _spread(mean: float, sd: float | None) -> str:
+    return f"{mean:.3f}" if sd is None else f"{mean:.3f} ± {sd:.3f}"
+
+
+def _test(row: _Row) -> Cell:
+    t, p = row["kl_t"], row["kl_p"]
+    if t is None:
+        return Cell("–")
+    chance = "p < 0.0001" if p < 0.0001 else f"p = {p:.2g}"
+    return Cell(f"t = {t:.1f}", chance, italic=t < 0 and p < SIGNIFICANT)
+
+
+def _figure(report: Report, agent: str, turns: pl.DataFrame) -> None:
+    groups = turns.partition_by("group")
+    with panels(
+        [title(group["group"][0]) for group in groups],
+        x="Turns since the manager started",
+        y="Mean JS distance",
+        title=f"{title(agent)} player",
+    ) as (figure, axes):
+        for panel, group in zip(axes, groups, strict=True):
+            for number, line in enumerate(group.partition_by("manager")):
+                label = title(line["manager"][0])
+                panel.plot(line["turn"], line["js"], label=label, **line_style(number))
+        axes[0].set(xlim=(0, TURNS), ylim=(0, None))
+    caption = f"The JS distance between the model and the {agent} player's preferences, by turn."
+    report.figure(f"js-distance-{agent}", figure, caption=caption)

@@ -1,0 +1,86 @@
+"""The shifts of preference that the study tries, its scores, and the paper's own figures."""
+
+import functools
+import itertools
+import tomllib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy.special import rel_entr
+
+from playsense.compiled import Floats
+from playsense.story import Story, World, load_world, new_player
+from playsense.story.arguments import derived_seed
+
+FAVOURITE_WEIGHT = 11  # against 1 for each other kind
+UNMANAGED_TURNS = 10  # between the shift and the manager's start
+GROUPS = (
+    "environment_to_environment",
+    "missing_to_environment",
+    "environment_to_missing",
+    "missing_to_missing",
+)
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """A shift from one favourite kind to another."""
+
+    old: str
+    new: str
+    group: str
+    earlier_actions: dict[str, int]
+    """What the player did between the shift and the manager's start."""
+
+
+@functools.cache
+def paper() -> dict[str, Any]:
+    """Return the published cells and the authors' histories."""
+    return tomllib.loads(Path(__file__).with_name("preference_paper.toml").read_text("utf-8"))
+
+
+def is_papers(world: World) -> bool:
+    return world.file == load_world(paper()["world"]).file
+
+
+def favouring(kinds: Sequence[str], favourite: str) -> dict[str, float]:
+    """Return the preferences of a player who has one favourite kind."""
+    total = FAVOURITE_WEIGHT + len(kinds) - 1
+    return {kind: (FAVOURITE_WEIGHT if kind == favourite else 1) / total for kind in kinds}
+
+
+def scenarios(world: World, *, seed: int = 0) -> list[Scenario]:
+    """List every shift. The paper's world has the authors' histories, and others fresh ones."""
+    histories = paper()["histories"] if is_papers(world) else None
+    side = {k: "missing" if k in world.missing_kinds else "environment" for k in world.kinds}
+    return [
+        Scenario(
+            old,
+            new,
+            f"{side[old]}_to_{side[new]}",
+            dict(histories[old][new]) if histories else _history(world, new, derived_seed(seed, n)),
+        )
+        for n, (old, new) in enumerate(itertools.permutations(world.kinds, 2))
+    ]
+
+
+def _history(world: World, favourite: str, seed: int) -> dict[str, int]:
+    story, player = Story(world, "none", seed=seed), new_player("goal", world.kinds, seed=seed)
+    while len(story.manager.history) < UNMANAGED_TURNS and not story.over:
+        story.play(player.choose(story, favouring(world.kinds, favourite)))
+    return Counter(turn.chosen for turn in story.manager.history if turn.chosen)
+
+
+def kl_divergence(models: Floats, truth: Floats) -> Floats:
+    """KL(model ‖ truth) in nats, along the last axis."""
+    return np.asarray(np.maximum(rel_entr(models, truth).sum(axis=-1), 0.0))
+
+
+def js_distance(models: Floats, truth: Floats) -> Floats:
+    """The square root of the Jensen-Shannon divergence in nats, along the last axis."""
+    middle = (models + truth) / 2
+    return np.sqrt((kl_divergence(models, middle) + kl_divergence(truth, middle)) / 2)

@@ -1,0 +1,245 @@
+"""Vinogradov and Harrison's experiment: how well each manager recovers a shifted preference."""
+
+import itertools
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+import polars as pl
+from scipy import stats
+
+from playsense.compiled import Floats
+from playsense.errors import InputError
+from playsense.parallel import spread
+from playsense.saving import FilePath
+from playsense.story import MANAGERS, PLAYERS, Manager, Player, World, load_world, simulate
+from playsense.story.arguments import derived_seed, known_name, whole_number
+from playsense.story.simulation import runs_compiled
+from playsense.studies.preference_scenarios import (
+    GROUPS,
+    Scenario,
+    favouring,
+    is_papers,
+    js_distance,
+    kl_divergence,
+    paper,
+    scenarios,
+)
+
+TURNS = 100
+BASELINE = "random"
+PAPER_PLAYERS = ("exploration", "goal", "novelty")
+PAPER_MANAGERS = (
+    "random", "provide_missing", "epsilon_greedy", "ucb1_tuned", "thompson", "one_of_each",
+)  # fmt: skip
+CELL = ["group", "agent", "manager"]
+MAX_RUNS = 2_000_000
+
+_TRIALS_AT_ONCE = 250  # bounds the memory for per-turn models
+# A job is worth a process of its own once it holds a few seconds of work, counted in compiled runs.
+_JOB_SIZE = 30_000
+_PYTHON_RUN = 60
+
+_Plugin = TypeVar("_Plugin", Manager, Player)
+
+
+@dataclass(frozen=True)
+class PreferenceStudy:
+    """The results. Each table has a row for each group, agent and manager, or one finer."""
+
+    world: World
+    trials: int
+    seed: int
+    textbook: bool
+    finals: pl.DataFrame
+    """Each run's final KL divergence, JS distance, distractions and length."""
+    turns: pl.DataFrame
+    """The means of those, turn by turn."""
+    summary: pl.DataFrame
+    """Each cell's means and deviations, its t-test against Random, and any published figures."""
+
+    @property
+    def table(self) -> pl.DataFrame:
+        """The paper's Table 1: the mean and standard deviation of the final KL divergence."""
+        return self.summary.select(*CELL, mean="kl_mean", sd="kl_sd")
+
+
+class _Batch(NamedTuple):
+    """Some trials of one scenario, player and manager."""
+
+    scenario: Scenario
+    agent: str
+    label: str
+    player: str | type[Player]
+    manager: str | type[Manager]
+    trials: range
+    seed: int
+
+
+def run_study(
+    world: World | FilePath = "town",
+    *,
+    players: Sequence[str | type[Player]] = PAPER_PLAYERS,
+    managers: Sequence[str | type[Manager]] = PAPER_MANAGERS,
+    trials: int = 50,
+    textbook: bool = False,
+    seed: int = 0,
+) -> PreferenceStudy:
+    """Run every player under every manager, `trials` times for each shift of favourite kind.
+
+    A manager that has an `_authors` variant runs as that variant, unless `textbook` is set.
+    """
+    world = load_world(world)
+    trials = whole_number(trials, "Trials", 1)
+    agents, bosses = _labelled(players, PLAYERS, Player), _labelled(managers, MANAGERS, Manager)
+    for label, manager in bosses.items():
+        if not textbook and isinstance(manager, str) and f"{manager}_authors" in MANAGERS:
+            bosses[label] = f"{manager}_authors"
+    shifts = scenarios(world, seed=seed)
+    if (runs := len(shifts) * len(agents) * len(bosses) * trials) > MAX_RUNS:
+        raise InputError(f"That is {runs:,} runs, and a study can have at most {MAX_RUNS:,}.")
+
+    batches = []
+    for scenario, agent, label in itertools.product(shifts, agents, bosses):
+        # Seeded by name, so that adding a manager or a player changes nobody else's figures.
+        branch = [zlib.crc32(n.encode()) for n in (scenario.old, scenario.new, agent, label)]
+        for first in range(0, trials, _TRIALS_AT_ONCE):
+            numbers = range(first, min(first + _TRIALS_AT_ONCE, trials))
+            own_seed = derived_seed(seed, *branch, first)
+            batches.append(
+                _Batch(scenario, agent, label, agents[agent], bosses[label], numbers, own_seed)
+            )
+    jobs = [(world, job) for job in _jobs(batches)]
+    finals, sums = zip(*itertools.chain(*spread(_run_job, jobs, label="Playing")), strict=True)
+
+    order = {"group": GROUPS, "agent": list(agents), "manager": list(bosses)}
+    ranks = [pl.col(column).cast(pl.Enum(labels)) for column, labels in order.items()]
+    by_run = pl.concat(finals).sort(ranks, maintain_order=True)
+    by_turn = _mean_by_turn(batches, sums).sort(ranks, maintain_order=True)
+    return PreferenceStudy(world, trials, seed, textbook, by_run, by_turn, _summary(by_run, world))
+
+
+def _labelled(
+    entries: Sequence[str | type[_Plugin]], known: Mapping[str, object], base: type
+) -> dict[str, str | type[_Plugin]]:
+    what = base.__name__.lower()
+    if isinstance(entries, str) or not entries:
+        raise InputError(f"The study needs a list of at least one {what}.")
+    labelled: dict[str, str | type[_Plugin]] = {}
+    for entry in entries:
+        if isinstance(entry, str):
+            label = entry = known_name(known, what, entry)
+        elif isinstance(entry, type) and issubclass(entry, base):
+            label = entry.__name__
+            if label in known:
+                raise InputError(f"A built-in {what} is named {label!r}. Rename your class.")
+        else:
+            raise InputError(f"A {what} is a name or a subclass of {base.__name__}, not {entry!r}.")
+        if labelled.setdefault(label, entry) != entry:
+            raise InputError(f"Two different {what}s are named {label!r}. Rename one.")
+    return labelled
+
+
+def _jobs(batches: Iterable[_Batch]) -> list[list[_Batch]]:
+    jobs: list[list[_Batch]] = []
+    size = _JOB_SIZE
+    for batch in batches:
+        if size >= _JOB_SIZE:
+            jobs.append([])
+            size = 0
+        jobs[-1].append(batch)
+        quick = runs_compiled(batch.player, batch.manager)
+        size += len(batch.trials) * (1 if quick else _PYTHON_RUN)
+    return jobs
+
+
+def _run_job(job: tuple[World, list[_Batch]]) -> list[tuple[pl.DataFrame, Floats]]:
+    world, batches = job
+    return [_run_batch(world, batch) for batch in batches]
+
+
+_SCORES = ("kl", "js", "distractions", "used")
+
+
+def _run_batch(world: World, batch: _Batch) -> tuple[pl.DataFrame, Floats]:
+    """Return each trial's final scores, and each turn's scores summed over the trials."""
+    scenario = batch.scenario
+    preferences = favouring(world.kinds, scenario.new)
+    played = simulate(
+        world,
+        batch.player,
+        batch.manager,
+        preferences=preferences,
+        turns=TURNS,
+        trials=len(batch.trials),
+        earlier_actions=scenario.earlier_actions,
+        seed=batch.seed,
+    )
+    truth = np.array(list(preferences.values()))
+    scores = np.zeros((len(_SCORES), len(batch.trials), TURNS + 1))
+    scores[:2] = kl_divergence(played.models, truth), js_distance(played.models, truth)
+    scores[2:, :, 1:] = played.added.cumsum(axis=1), played.used.cumsum(axis=1)
+    finals = {
+        "group": scenario.group,
+        "agent": batch.agent,
+        "manager": batch.label,
+        "old": scenario.old,
+        "new": scenario.new,
+        "trial": np.array(batch.trials),
+        **dict(zip(_SCORES, scores[:, :, -1].copy(), strict=True)),
+        "turns": played.lengths,
+    }
+    return pl.DataFrame(finals).cast({"distractions": pl.Int64, "used": pl.Int64}), scores.sum(1)
+
+
+def _mean_by_turn(batches: Sequence[_Batch], sums: Sequence[Floats]) -> pl.DataFrame:
+    cells: dict[tuple[str, ...], tuple[int, Floats | float]] = {}
+    for batch, summed in zip(batches, sums, strict=True):
+        cell = (batch.scenario.group, batch.agent, batch.label)
+        runs, total = cells.get(cell, (0, 0.0))
+        cells[cell] = runs + len(batch.trials), total + summed
+    return pl.concat(
+        pl.DataFrame(
+            {
+                **dict(zip(CELL, cell, strict=True)),
+                "turn": np.arange(TURNS + 1),
+                **dict(zip(_SCORES, np.asarray(total) / runs, strict=True)),
+            }
+        )
+        for cell, (runs, total) in cells.items()
+    )
+
+
+def _summary(finals: pl.DataFrame, world: World) -> pl.DataFrame:
+    cells = finals.partition_by(CELL, as_dict=True)
+    published = paper()["cells"] if is_papers(world) else {}
+    rows = []
+    for (group, agent, manager), runs in cells.items():
+        row = {"group": group, "agent": agent, "manager": manager, "runs": len(runs)}
+        baseline = cells.get((group, agent, BASELINE)) if manager != BASELINE else None
+        for score in ("kl", "js"):
+            values = runs[score].to_numpy()
+            row[f"{score}_mean"] = values.mean()
+            row[f"{score}_sd"] = values.std(ddof=1) if len(values) > 1 else None
+            row[f"{score}_t"], row[f"{score}_p"] = (
+                (None, None) if baseline is None else _t_test(values, baseline[score].to_numpy())
+            )
+        row |= {column: runs[column].mean() for column in ("distractions", "used", "turns")}
+        cell = published.get(group, {}).get(agent, {}).get(manager, (None, None))
+        row["published_kl_mean"], row["published_kl_sd"] = cell
+        rows.append(row)
+    frame = pl.DataFrame(rows, infer_schema_length=None)
+    return frame.with_columns(pl.exclude(*CELL, "runs").cast(pl.Float64))
+
+
+def _t_test(sample: Floats, baseline: Floats) -> tuple[float | None, float | None]:
+    """Student's two-sided test, where there is any spread to test against."""
+    if np.ptp(sample) == 0 and np.ptp(baseline) == 0:
+        return None, None
+    result = stats.ttest_ind_from_stats(
+        sample.mean(), sample.std(ddof=1), len(sample),
+        baseline.mean(), baseline.std(ddof=1), len(baseline),
+    )  # fmt: skip
+    return float(result.statistic), float(result.pvalue)
