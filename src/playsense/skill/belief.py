@@ -17,7 +17,6 @@ _Weights = NDArray[np.float32]
 
 _STEP = 25.0
 _OFFSETS = np.arange(-80, 81) * _STEP
-_SLOPES = 5
 _DRIFT = 10.0  # the sd of an ordinary change between matches, in Elo
 _JUMP = 400.0  # the sd of a rare one
 _JUMP_CHANCE = 0.004
@@ -36,9 +35,9 @@ class Belief(Saveable):
     FORMAT = "belief"
 
     def __init__(self, mean: float = 0.0, sd: float = 400.0, *, slope_doubt: float = 1.0) -> None:
-        if not (math.isfinite(mean) and sd > 0 and 1 <= slope_doubt <= 10):
+        if not (math.isfinite(mean) and sd > 0 and 1 <= slope_doubt <= 16):
             raise InputError(
-                "A belief needs a finite mean, a positive sd and a slope_doubt from 1 to 10."
+                "A belief needs a finite mean, a positive sd and a slope_doubt from 1 to 16."
             )
         self.grid = mean + _OFFSETS
         self._centre, self._slope_doubt = float(mean), float(slope_doubt)
@@ -129,7 +128,8 @@ class _Model:
     """How players win and change, for each slope of the win curve. Beliefs share it."""
 
     def __init__(self, slope_doubt: float) -> None:
-        self.slopes = np.unique(slope_doubt ** np.linspace(-1, 1, _SLOPES))
+        doublings = math.ceil(math.log2(slope_doubt))
+        self.slopes = slope_doubt ** np.linspace(-1, 1, 2 * doublings + 1)
         self.changes = np.array([_changes(slope) for slope in self.slopes], np.float32)
         self.chances_on_grid = np.array([self.chances(at).ravel() for at in _OFFSETS], np.float32)
 

@@ -3,11 +3,14 @@
 import math
 import numbers
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from playsense.errors import InputError
+
+Result: TypeAlias = tuple[str, str, float]  # two players, and the first one's 1, 0.5 or 0
 
 ELO_PER_LOGIT = 400 / math.log(10)
 INTERVAL = (0.05, 0.95)

@@ -12,6 +12,8 @@ HEADER_WITHIN_ROWS = 100
 class MissingColumnsError(InputError):
     """No row holds all the `required` names. `found` is the likeliest header."""
 
+    advice = ""
+
     def __init__(self, name: str, required: Sequence[str], found: Sequence[str]) -> None:
         super().__init__(name, required, found)
         self.name, self.required, self.found = name, list(required), list(found)
@@ -20,9 +22,9 @@ class MissingColumnsError(InputError):
         present = set(map(column_key, self.found))
         missing = [column for column in self.required if column_key(column) not in present]
         found = ", ".join(map(quoted, self.found[:40]))
-        return f"{self.name} has no column named {' or '.join(map(quoted, missing))}. " + (
-            f"Its columns are {found}." if found else "It is empty."
-        )
+        content = f"Its columns are {found}. {self.advice}" if found else "It is empty."
+        lacking = " or ".join(map(quoted, missing))
+        return f"{self.name} has no column named {lacking}. {content}".rstrip()
 
 
 def quoted(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -77,6 +78,13 @@ class Table:
         values = self._numerals(column).cast(float, strict=False)
         self._refuse(~values.is_finite().fill_null(False), column, "expected a number")
         return values.to_numpy(writable=True)
+
+    def where(self, kept: Sequence[bool]) -> Table:
+        """Return the rows that are marked true. Errors still name their place in the file."""
+        mask = np.array(kept, dtype=np.bool_)
+        table = copy.copy(self)
+        table._cells, table._row_numbers = self._cells.filter(mask), self._row_numbers[mask]
+        return table
 
     def error(self, row: int, column: str | int, message: str) -> InputError:
         """Make an error that names the file, the row as a spreadsheet shows it, and the column."""
