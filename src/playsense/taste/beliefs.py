@@ -57,7 +57,7 @@ class Belief(NamedTuple):
 
 
 # Views must be counted as their caller counts them, which `inlined` would not do.
-@register_jitable(inline="always")  # type: ignore[untyped-decorator]
+@register_jitable(forceinline=True)  # type: ignore[untyped-decorator]
 def belief_at(bank: Bank, row: int) -> Belief:
     return Belief(bank.means[row], bank.covariances[row], bank.variances[row])
 
