@@ -12,7 +12,7 @@ from playsense.errors import InputError
 from playsense.story import engine
 from playsense.story.engine import ANYWHERE, CARRIED, GONE, NONE, NOWHERE
 from playsense.story.routes import moves_towards
-from playsense.story.worldfile import Door, Outcome, Place, WorldFile, no_such, spell
+from playsense.story.worldfile import Outcome, Place, WorldFile, no_such, spell
 
 MAX_COMMANDS = 200_000
 
@@ -184,6 +184,10 @@ class Grounding:
         if file.items:
             _look_up(self._kinds, "kind", file.handling, ("handling",))
         uses = [use for item in file.items for use in self._uses(item)]
+        found = {name for name, _ in lying}.union(*(outcome.gives for outcome in self._outcomes()))
+        if lost := [name for name in file.items if name not in found]:
+            place = spell(("items", lost[0]))
+            raise InputError(f"{place}: it has no room, and nothing gives or reveals it")
         for name, room in lying:
             take = _Draft(f"take {name}", file.items[name].text, file.handling, name)
             take.tests.append((self._items[name], self._rooms[room], self._rooms[room], True))
@@ -205,19 +209,17 @@ class Grounding:
             offer.used = item
             offer.tests.append(carried)
             yield person.room, offer
+        only_lock = sum(door.key == item for door in self._file.doors.values()) == 1
         for name, door in self._file.doors.items():
             attempt = _Draft(f"try {item} on {name}", "It stays locked.", handling, name)
             attempt.tests += [carried, self._holds(name, wanted=False)]
             if item == door.key:
                 attempt.reply = door.text
                 attempt.effects.append((self.variables[name], 1, ANYWHERE))
-                if not any(other.key == item for other in self._other_doors(name)):
+                if only_lock:
                     attempt.effects.append((self._items[item], GONE, ANYWHERE))
             for room in door.between:
                 yield room, attempt
-
-    def _other_doors(self, name: str) -> Iterator[Door]:
-        return (door for other, door in self._file.doors.items() if other != name)
 
     def _add_exits(self) -> None:
         file = self._file

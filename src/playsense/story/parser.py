@@ -12,7 +12,7 @@ MAX_LENGTH = 500
 _FILLERS = {"a", "an", "the", "about", "at", "on", "to", "with"}
 _SYNONYMS = {
     "go": "walk move",
-    "take": "get pick up grab",
+    "take": "get pick grab",
     "offer": "give show hand",
     "try": "unlock open use",
     "wait": "z",
@@ -40,24 +40,30 @@ def understand(
     if exact := [command for command in commands if command.text == typed]:
         return exact[0]
 
-    words = {_DIRECTIONS.get(word, word) for word in _words(typed)}
+    words = _words(typed)
+    if "pick" in words:
+        words.discard("up")
+    way = " ".join(words - _words(f"go {_SYNONYMS['go']}"))
+    way = _DIRECTIONS.get(way, way)
+    if way in _DIRECTIONS.values():
+        words = {"go", way}
     if not words:
         raise NotUnderstoodError("Type a command or its number.")
     fitting = [command for command in commands if words <= _vocabulary(command, kinds)]
-    # Among several that fit, "north" means "go north" and not "ask guard about the north gate".
+    # "read note" means that, even beside "read second note".
     whole = [command for command in fitting if _words(command.text) - {"go"} <= words]
     if len(candidates := whole or fitting) == 1:
         return candidates[0]
     if candidates:
         raise NotUnderstoodError(f"Which do you mean: {' or '.join(c.text for c in candidates)}?")
     for direction, door in locked.items():
-        if words - _words(f"go {_SYNONYMS['go']}") in (_words(direction), _words(door)):
+        if words - {"go"} == _words(direction) or _words(door) <= words:
             raise NotUnderstoodError(f"The {door} is locked.")
     raise NotUnderstoodError("You cannot do that here.")
 
 
 def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text.casefold())) - _FILLERS
+    return set(re.findall(r"\w+", re.sub("['’]", "", text.casefold()))) - _FILLERS
 
 
 def _vocabulary(command: Command, kinds: Mapping[str, Kind]) -> set[str]:

@@ -11,7 +11,14 @@ from matplotlib.figure import Figure
 
 # Okabe and Ito's colours, which stay apart under colour blindness.
 COLOURS = ("#555555", "#E69F00", "#0072B2", "#009E73", "#D55E00", "#CC79A7", "#56B4E9")
-_DASHES = ((0, (1, 1.5)), (0, (4, 1.5)), "-", (0, (5, 1.5, 1, 1.5)), (0, (8, 1.5)))
+_DASHES = (
+    (0, (1, 1.5)),
+    (0, (4, 1.5)),
+    "-",
+    (0, (5, 1.5, 1, 1.5)),
+    (0, (8, 1.5)),
+    (0, (3, 1, 1, 1, 1, 1)),
+)
 
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a $ in a user's name stays a $

@@ -28,7 +28,7 @@ _Row = dict[str, Any]
 
 def write_report(study: PreferenceStudy, folder: FilePath) -> Path:
     """Write the study's files, and return the path of the report."""
-    report = Report(f"Recovering a shifted preference: {study.world.title}")
+    report = Report(f"Preference study: {study.world.title}")
     for name in ("table", "summary", "turns", "finals"):
         report.data(name, getattr(study, name))
     _introduce(report, study)
@@ -41,7 +41,8 @@ def write_report(study: PreferenceStudy, folder: FilePath) -> Path:
     )
     if comparison := compare_with_paper(study):
         report.text(
-            f"{comparison} The paper's Table 1 is labelled JS distance, but holds KL divergences."
+            f"The published cells are in brackets. {comparison} The paper labels its table JS "
+            "distance, but the numbers in it are KL divergences."
         )
     _tables(report, study, lambda row, rivals: _score(row, rivals, "kl"))
 
@@ -124,7 +125,7 @@ def _score(row: _Row, rivals: list[_Row], score: str) -> Cell:
     published = row.get(f"published_{score}_mean")
     return Cell(
         _spread(mean, row[f"{score}_sd"]),
-        "" if published is None else f"paper {_spread(published, row['published_kl_sd'])}",
+        "" if published is None else f"({_spread(published, row['published_kl_sd'])})",
         bold=len(contenders) > 1 and mean == min(contenders),
         italic=t is not None and t < 0 and p < SIGNIFICANT,
     )

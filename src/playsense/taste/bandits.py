@@ -85,7 +85,7 @@ class Bandit(Saveable):
     def _number(self, offer: Iterable[str] | None) -> Ints:
         """Number an offer's arms, and remember the result: the same offers tend to come again."""
         if type(offer) is not tuple and offer is not None:
-            offer = self._add(offer)
+            offer = tuple(sorted(self._add(offer)))  # a set's order differs from run to run
         try:
             known = set(map(self._numbers.__getitem__, self._names if offer is None else offer))
         except (KeyError, TypeError):

@@ -24,6 +24,7 @@ def story(
     from playsense.story.narrator import Narrator
     from playsense.story.plugins import name_or_class
 
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     chosen = name_or_class(manager or DEFAULT_MANAGER, Manager)
     width = min(shutil.get_terminal_size().columns, 100)
     narrator = Narrator(Story(world, chosen, lifetime=lifetime, seed=seed), width=width)
