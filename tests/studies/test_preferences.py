@@ -1,0 +1,110 @@
+import numpy as np
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+from scipy import stats
+from scipy.spatial.distance import jensenshannon
+
+from playsense import InputError
+from playsense.parallel import workers
+from playsense.story import Manager, load_world
+from playsense.studies.preference_scenarios import js_distance, kl_divergence, scenarios
+from playsense.studies.preferences import CELL, run_study
+
+
+@pytest.fixture(scope="module")
+def study():
+    with workers(1):
+        return run_study(trials=300, seed=1)
+
+
+def test_it_reproduces_the_published_table(study):
+    cells = study.summary
+    gaps = (cells["kl_mean"] - cells["published_kl_mean"]).abs()
+    published_runs = cells["runs"] / 300 * 50
+    assert (len(gaps.drop_nulls()), set(published_runs)) == (72, {100, 300})
+    assert gaps.mean() <= 0.010
+    assert (gaps <= 0.005 + 3.5 * cells["published_kl_sd"] / published_runs.sqrt()).all()
+    assert (cells["kl_sd"] - cells["published_kl_sd"]).abs().mean() <= 0.015
+
+
+def test_the_published_cells_and_their_order_are_the_papers(study, reference_data):
+    ours = study.summary.select(*CELL, mean="published_kl_mean", sd="published_kl_sd")
+    assert_frame_equal(ours, pl.read_csv(reference_data / "preference-table1.csv"))
+
+
+def test_the_curves_end_at_the_final_scores(study):
+    ends = study.turns.filter(turn=100).select(*CELL, "kl", "js", "distractions", "used")
+    finals = study.summary.select(*CELL, "kl_mean", "js_mean", "distractions", "used")
+    assert_frame_equal(ends, finals.rename({"kl_mean": "kl", "js_mean": "js"}))
+    assert set(study.finals.filter(manager="one_of_each")["distractions"]) == {500}
+
+
+@pytest.mark.parametrize("score", ["kl", "js"])
+def test_the_t_tests_are_students_against_random(study, score):
+    where = {"group": "environment_to_environment", "agent": "goal"}
+    samples = [study.finals.filter(**where, manager=m)[score] for m in ("ucb1_tuned", "random")]
+    [row] = study.summary.filter(**where, manager="ucb1_tuned").to_dicts()
+    expected = stats.ttest_ind(*samples)
+    assert (row[f"{score}_t"], row[f"{score}_p"]) == pytest.approx(tuple(expected))
+
+
+def test_the_scores_are_what_their_names_say():
+    model, truth = np.array([0.5, 0.5, 0.0]), np.array([0.7, 0.1, 0.2])
+    assert kl_divergence(model, truth) == pytest.approx(stats.entropy(model, truth))
+    assert js_distance(model, truth) == pytest.approx(jensenshannon(model, truth))
+
+
+def test_a_cell_depends_on_the_seed_and_not_on_its_neighbours():
+    def thompson(managers, seed):
+        results = run_study(players=["goal"], managers=managers, trials=2, seed=seed)
+        return results.finals.filter(manager="thompson")["kl"].to_list()
+
+    assert thompson(["thompson"], 1) == thompson(["ucb1", "thompson"], 1)
+    assert thompson(["thompson"], 1) != thompson(["thompson"], 2)
+
+
+def test_textbook_changes_only_the_bandits_that_the_authors_changed():
+    tables = [run_study(players=["goal"], trials=2, textbook=flag).table for flag in (False, True)]
+    changed = tables[0].filter(tables[0]["mean"] != tables[1]["mean"])
+    assert set(changed["manager"]) == {"epsilon_greedy", "ucb1_tuned"}
+
+
+def test_another_world_has_its_own_shifts_and_no_published_cells():
+    shifts = scenarios(load_world("station"))
+    assert len(shifts) == 30
+    assert {(s.old, s.new) for s in shifts if s.group == "missing_to_missing"} == {
+        ("grow", "play"), ("play", "grow"),
+    }  # fmt: skip
+    assert any(shift.earlier_actions for shift in shifts)
+    summary = run_study("station", players=["goal"], trials=2).summary
+    assert summary["published_kl_mean"].is_null().all()
+    assert summary["turns"].min() < 100
+
+
+def test_a_plug_in_is_scored_on_its_own_model():
+    class Stubborn(Manager):
+        def choose(self, offer):
+            return None
+
+        def model(self):
+            return {"look": 1, "talk": 1, "touch": 1, "read": 1, "eat": 11}
+
+    finals = run_study(players=["goal"], managers=[Stubborn], trials=1).finals
+    assert finals.filter(new="eat")["kl"].max() == 0
+    assert finals.filter(new="read")["kl"].min() == pytest.approx(10 / 15 * np.log(11))
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"managers": []}, "at least one manager"),
+        ({"managers": ["best"]}, "no manager 'best'"),
+        ({"players": [Manager]}, "subclass of Player"),
+        ({"managers": [type("A", (Manager,), {}), type("A", (Manager,), {})]}, "Two different"),
+        ({"trials": 10**6}, "at most 2,000,000"),
+    ],
+)
+def test_bad_settings_are_refused(options, message):
+    with pytest.raises(InputError, match=message):
+        run_study(**options)
