@@ -1,21 +1,36 @@
 """The one way to spread work over cores or a Dask cluster."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+import functools
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, CancelledError
+from contextlib import ExitStack, closing, contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
 import joblib
 from rich.console import Console
-from rich.progress import track
+from rich.progress import Progress
 
-from playsense.errors import InputError, import_extra
+from playsense.errors import InputError, PlaysenseError, import_extra
 
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
 
-_ALL_CORES = -1
-_cores: ContextVar[int] = ContextVar("cores", default=_ALL_CORES)
+_CLUSTER_WAIT_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class _Place:
+    """Where work runs: on so many cores of this machine, or through a Dask client."""
+
+    cores: int | None = None
+    client: Any = None
+    within_job: bool = False
+
+
+_EVERY_CORE = _Place()
+_place: ContextVar[_Place] = ContextVar("place", default=_EVERY_CORE)
 
 
 @contextmanager
@@ -27,14 +42,16 @@ def workers(cores: int | None = None, cluster: str | None = None) -> Iterator[No
     if cores is not None and cores < 1:
         raise InputError(f"The number of cores must be at least 1, not {cores}.")
     with ExitStack() as stack:
-        stack.callback(_cores.reset, _cores.set(cores or _ALL_CORES))
+        client = None
         if cluster is not None:
             distributed = import_extra("distributed", "cluster")
             try:
-                stack.enter_context(distributed.Client(cluster, timeout=10))
+                client = distributed.Client(cluster, timeout=_CLUSTER_WAIT_SECONDS)
+                stack.enter_context(client)
+                client.wait_for_workers(1, timeout=_CLUSTER_WAIT_SECONDS)
             except (OSError, ValueError) as error:
-                raise InputError(f"Cannot reach a Dask scheduler at {cluster}: {error}") from error
-            stack.enter_context(joblib.parallel_config(backend="dask"))
+                raise InputError(f"Cannot use the Dask cluster at {cluster}: {error}") from error
+        stack.callback(_place.reset, _place.set(_Place(cores, client)))
         yield
 
 
@@ -45,11 +62,51 @@ def spread(
 
     Each job must carry its own seed, so that no result depends on which worker ran it.
     """
-    waiting = list(jobs)
-    pool = joblib.Parallel(_cores.get() if len(waiting) > 1 else 1, return_as="generator")
-    results = pool(joblib.delayed(function)(job) for job in waiting)
+    place = _place.get()
+    if place.within_job:  # the other cores are busy with the other jobs
+        return [function(job) for job in jobs]
+    calls = [functools.partial(function, job) for job in jobs]
+    if len(calls) < 2:
+        return [call() for call in calls]
+    results = _on_cluster(calls, place.client) if place.client else _on_cores(calls, place.cores)
     console = Console(stderr=True)
-    hidden = not console.is_terminal
-    return list(
-        track(results, label, len(waiting), console=console, transient=True, disable=hidden)
-    )
+    progress = Progress(console=console, transient=True, disable=not console.is_terminal)
+    with progress, closing(results):
+        return list(progress.track(results, len(calls), description=label))
+
+
+def _as_job(call: Callable[[], _Result]) -> _Result:
+    outer = _place.set(_Place(within_job=True))
+    try:
+        return call()
+    finally:
+        _place.reset(outer)
+
+
+def _on_cores(
+    calls: Sequence[Callable[[], _Result]], cores: int | None
+) -> Generator[_Result, None, None]:
+    # joblib would otherwise hand large arrays over read-only, which compiled code cannot take.
+    pool = joblib.Parallel(cores or -1, return_as="generator", max_nbytes=None)
+    try:
+        yield from pool(joblib.delayed(_as_job)(call) for call in calls)
+    except BrokenExecutor as error:
+        raise PlaysenseError(
+            "A worker process died, perhaps for lack of memory. Try fewer cores."
+        ) from error
+
+
+def _on_cluster(
+    calls: Sequence[Callable[[], _Result]], client: Any
+) -> Generator[_Result, None, None]:
+    """Send each job whole, so that the scheduler can run it again if its worker dies.
+
+    joblib's Dask back end stores large arguments on one worker, and they are lost with it.
+    """
+    distributed = import_extra("distributed", "cluster")
+    futures = client.map(_as_job, calls, pure=False)
+    try:
+        for future in futures:
+            yield future.result()
+    except (distributed.KilledWorker, CancelledError) as error:
+        raise PlaysenseError(f"The Dask cluster could not finish the work: {error}") from error
