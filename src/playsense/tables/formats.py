@@ -1,11 +1,15 @@
 """Each file format as a grid of text. Libraries do the parsing."""
 
+import codecs
 import csv
 import io
+import itertools
+import json
 import re
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import fastexcel
 import numpy as np
@@ -22,9 +26,11 @@ PARSER_ERRORS = (
     pl.exceptions.PanicException,
     fastexcel.FastExcelError,
     csv.Error,
+    RecursionError,
 )
 MAX_COLUMNS = 1000
 _LONGEST_HEADER = 20_000
+_JSON_PIECE = 1000
 _SEPARATORS = "\t;,|"  # in order of trust: a comma is the likeliest to stand inside a name
 
 
@@ -56,11 +62,17 @@ def parse(source: Source) -> Table:
         return _parquet(source)
     if source.content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return _workbook(source)
-    text = UnicodeDammit(source.content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
-    if text is None or "\0" in text:
-        raise InputError(f"{source.name} is not readable text. Save it as CSV in UTF-8.")
+    if not source.content.removeprefix(codecs.BOM_UTF8):
+        raise MissingColumnsError(source.name, source.required, [])
+    decoded = UnicodeDammit(source.content, user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup
+    known = str(decoded.original_encoding).startswith(("utf", "windows-1252"))
+    if not text or not known or decoded.contains_replacement_characters or "\0" in text:
+        raise InputError(f"{source.name} holds bytes that are not text. Save it as CSV in UTF-8.")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return _json(source, text) if re.match(r'[\s\[]*\{\s*"', text) else _csv(source, text)
+    if re.search(r'^[ \t\[]*\{\s*"', text[:200], re.MULTILINE):
+        return _json(source, text)
+    return _csv(source, text)
 
 
 def _csv(source: Source, text: str) -> Table:
@@ -164,22 +176,55 @@ def _parquet(source: Source) -> Table:
     scan = pl.scan_parquet(io.BytesIO(source.content))
     rows = scan.select(pl.len()).collect().item()
     source.check_shape(rows, len(scan.collect_schema()))
-    return _records(source, scan.collect(), np.arange(1, rows + 1))
+    batches, size = [], 0
+    for batch in itertools.chain([scan.head(0).collect()], scan.collect_batches()):
+        batches.append(pl.DataFrame([_as_text(column) for column in batch]))
+        size += sum(int(column.str.len_bytes().cast(pl.Int64).sum()) for column in batches[-1])
+        source.check_bytes(size)
+    return _records(source, pl.concat(batches), np.arange(1, rows + 1))
 
 
 def _json(source: Source, text: str) -> Table:
     if text.lstrip().startswith("["):
-        records = pl.read_json(text.encode(), infer_schema_length=None)
-        return _records(source, records, np.arange(1, records.height + 1))
-    filled = pl.Series(text.split("\n")).str.strip_chars() != ""
-    records = pl.read_ndjson(text.encode(), infer_schema_length=None)
-    return _records(source, records, np.flatnonzero(filled.to_numpy()) + 1)
+        text = "\n".join(map(json.dumps, _decode_json(source, text, 1)))
+    lines = pl.Series([text]).str.split("\n").explode().str.strip_chars()
+    row_numbers = np.flatnonzero((lines != "").to_numpy()) + 1
+    lines = lines.filter(lines != "")
+    # Read as text, long ids keep their digits and nested objects stay one cell.
+    as_text: dict[str, pl.String] = {}
+    try:
+        # Polars finds keys in quadratic time if objects keep bringing new ones, hence the pieces.
+        for start in range(0, len(lines), _JSON_PIECE):
+            piece = lines.slice(start, _JSON_PIECE).str.join("\n").item().encode()
+            keys = pl.scan_ndjson(piece, infer_schema_length=None).collect_schema()
+            as_text |= dict.fromkeys(keys, pl.String())
+            source.check_shape(len(lines), len(as_text))
+        records = pl.read_ndjson(text.encode(), schema=as_text)
+    except pl.exceptions.PolarsError:
+        for line, number in zip(lines, row_numbers, strict=True):  # Polars does not say where
+            _decode_json(source, line, int(number))
+        raise
+    return _records(source, pl.DataFrame(list(map(_lists_joined, records))), row_numbers)
+
+
+def _lists_joined(column: pl.Series) -> pl.Series:
+    """Turn each cell that is a JSON list of words or numbers into those joined by `|`."""
+    item = r'(-?\d+|"[^"\\\x00-\x1f]*")'
+    listed = column.filter(column.str.contains(rf"^\[({item}(, ?{item})*)?\]$")).unique()
+    return column.replace(listed, listed.str.json_decode(pl.List(pl.String)).list.join("|"))
+
+
+def _decode_json(source: Source, text: str, first_line: int) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        line = first_line + error.lineno - 1
+        raise InputError(f"{source.name}, line {line}: not valid JSON. {error.msg}.") from error
 
 
 def _records(source: Source, records: pl.DataFrame, row_numbers: NDArray[np.int64]) -> Table:
     find_header([records.columns], source.required, source.name)
-    cells = pl.DataFrame([_as_text(column) for column in records])
-    return Table(source.name, records.columns, cells, row_numbers)
+    return Table(source.name, records.columns, records, row_numbers)
 
 
 def _as_text(column: pl.Series) -> pl.Series:

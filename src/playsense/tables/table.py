@@ -15,6 +15,8 @@ from playsense.tables.header import MissingColumnsError, column_key, quoted
 if TYPE_CHECKING:
     import polars as pl
 
+_TOTALS = {"total", "totals", "grandtotal"}
+
 
 class Table:
     """The rows under a header, without the empty ones.
@@ -36,12 +38,7 @@ class Table:
         cells = cells.select(pl.all().fill_null("").str.strip_chars())
         self.name = name
         self.columns = [column.strip() for column in columns]
-        empty = pl.all_horizontal(pl.all() == "")
-        # Files that were joined end to end repeat their header.
-        header_again = pl.all_horizontal(
-            pl.nth(position) == column for position, column in enumerate(self.columns)
-        )
-        kept = cells.select(~(empty | header_again)).to_series()
+        kept = _holds_data(cells, self.columns)
         self._cells = cells.filter(kept)
         self._row_numbers = row_numbers[kept.to_numpy()]
         self._keys = [column_key(column) for column in self.columns]
@@ -60,8 +57,9 @@ class Table:
         """Return a column's cells, stripped, with "" for an empty one."""
         # The apostrophe that keeps a spreadsheet from running a cell is no part of the text.
         cells = self._series(column).str.replace(r"^'('*[=+\-@])", "$1")
-        if cells.str.contains(r"\p{Mark}|[\u1100-\u11ff]").any():  # accents typed as two signs
-            cells = cells.str.normalize("NFC")
+        # Names that look alike must be alike: accents typed as two signs, and no-break spaces.
+        if cells.str.contains(r"[\p{Mark}\u1100-\u11ff\u00a0\u202f]").any():
+            cells = cells.str.normalize("NFC").str.replace_all(r"[\u00a0\u202f]", " ")
         return cells.to_list()
 
     def integers(self, column: str | int, low: int, high: int) -> NDArray[np.int64]:
@@ -129,3 +127,19 @@ class Table:
             cell = self._series(column)[row]
             found = quoted(cell) if cell else "an empty cell"
             raise self.error(row, column, f"{expected}, found {found}.")
+
+
+def _holds_data(cells: pl.DataFrame, header: list[str]) -> pl.Series:
+    """Mark the rows that are not empty, a ruled line, the header again or a closing total."""
+    import polars as pl
+
+    blank = pl.all_horizontal(pl.all().str.contains(r"^([-=_`]{3,})?$"))
+    # Files that were joined end to end repeat their header.
+    again = pl.all_horizontal(pl.nth(position) == name for position, name in enumerate(header))
+    kept = cells.select(~(blank | again)).to_series()
+    if len(header) > 1 and kept.any():
+        last = kept.arg_true()[-1]
+        label, *sums = filter(None, cells.row(last))
+        if column_key(label).rstrip(":") in _TOTALS and not any(map(str.isalpha, "".join(sums))):
+            kept[last] = False
+    return kept
