@@ -54,7 +54,8 @@ class Belief(Saveable):
     @property
     def mean(self) -> float:
         """The expected strength."""
-        return self._centre + float(self.probabilities @ _OFFSETS)
+        total, moment = (self._model.moments @ self._weights.ravel()).tolist()
+        return self._centre + float(moment / total)
 
     def quantile(self, share: float) -> float:
         """Return the strength that the player is below with probability `share`."""
@@ -82,9 +83,10 @@ class Belief(Saveable):
             raise InputError(f"The opponent's strength must be finite, not {strength}.")
         before = self.mean
         chances = self._model.chances(strength - self._centre)
-        self._weights = _normalised(self._weights * chances**result * (1 - chances) ** (1 - result))
-        self.drift()
-        if result != 0.5:
+        if result == 0.5:
+            self._drift_from(self._weights * np.sqrt(chances * (1 - chances)))
+        else:
+            self._drift_from(self._weights * (chances if result else 1 - chances))
             self._hold(before, 1 if result else -1)
 
     def weigh(self, log_likelihood: ArrayLike) -> None:
@@ -96,7 +98,11 @@ class Belief(Saveable):
 
     def drift(self) -> None:
         """Allow for the change in a player from one match to the next."""
-        self._weights = _normalised((self._model.changes @ self._weights[:, :, None])[:, :, 0])
+        self._drift_from(self._weights)
+
+    def _drift_from(self, weights: NDArray[np.floating]) -> None:
+        columns = weights.astype(np.float32)[:, :, None]
+        self._weights = _normalised((self._model.changes @ columns)[:, :, 0])
 
     def _hold(self, mean: float, direction: int) -> None:
         """Keep a win from lowering the mean, or a loss from raising it.
@@ -131,6 +137,7 @@ class _Model:
         doublings = math.ceil(math.log2(slope_doubt))
         self.slopes = slope_doubt ** np.linspace(-1, 1, 2 * doublings + 1)
         self.changes = np.array([_changes(slope) for slope in self.slopes], np.float32)
+        self.moments = np.tile([np.ones_like(_OFFSETS), _OFFSETS], len(self.slopes))
         self.chances_on_grid = np.array([self.chances(at).ravel() for at in _OFFSETS], np.float32)
 
     def chances(self, offset: float) -> NDArray[np.float64]:
@@ -149,9 +156,8 @@ def _changes(slope: float) -> NDArray[np.float64]:
     steps = np.eye(len(_OFFSETS), k=1) + np.eye(len(_OFFSETS), k=-1)
     steps *= min(0.5 * (_DRIFT / slope / _STEP) ** 2, 0.45)
     changes = steps + _JUMP_CHANCE * np.maximum(jumps / jumps.sum(axis=0), 1e-12)
-    staying: NDArray[np.float64] = np.diag(1 - changes.sum(axis=0))
-    return staying + np.asarray(changes)
+    return np.asarray(changes + np.diag(1 - changes.sum(axis=0)))
 
 
 def _normalised(weights: NDArray[np.floating]) -> _Weights:
-    return np.maximum(weights / weights.sum(), _LEAST_WEIGHT, dtype=np.float32)
+    return np.asarray(np.maximum(weights / weights.sum(), _LEAST_WEIGHT), np.float32)

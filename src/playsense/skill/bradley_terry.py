@@ -20,6 +20,7 @@ _Floats: TypeAlias = NDArray[np.float64]
 # The spread of strengths is learnt from the results, as if four more players had an sd of 300.
 _USUAL_VARIANCE = (300 / ELO_PER_LOGIT) ** 2
 _USUAL_WEIGHT = 4
+_LARGEST_VARIANCE = (800 / ELO_PER_LOGIT) ** 2  # a league without upsets would spread for ever
 _EXACT_UP_TO_PLAYERS = 1000
 _SAMPLES = 64
 _MOST_ROUNDS = 15  # results that have not settled the spread by then say little about it
@@ -108,8 +109,8 @@ class _League:
             variances = noise * self._variances(information, noise / spread)
             # MacKay's update: divide by the number of strengths that the results pin down.
             pinned = len(strengths) - self.group.max() - 1 - variances.sum() / spread
-            squares = strengths @ strengths + _USUAL_WEIGHT * _USUAL_VARIANCE
-            next_spread = squares / (max(pinned, 0) + _USUAL_WEIGHT)
+            squares = float(strengths @ strengths) + _USUAL_WEIGHT * _USUAL_VARIANCE
+            next_spread = min(squares / (max(pinned, 0) + _USUAL_WEIGHT), _LARGEST_VARIANCE)
             # A score with draws in it varies less than a win or a loss of the same mean.
             next_noise = max(1 - self.draws / 4 / (information.sum() / 2 + 1), 0.25)
             sharpness = self._sharpness(noise / (information.sum(axis=1) + noise / spread))
@@ -182,7 +183,7 @@ class _League:
 
 
 def _curvature(information: sparse.csr_array, shrinkage: float) -> sparse.csr_array:
-    return sparse.diags_array(information.sum(axis=1) + shrinkage, format="csr") - information
+    return sparse.csr_array(sparse.diags_array(information.sum(axis=1) + shrinkage) - information)
 
 
 def _solve(curvature: sparse.csr_array, right: _Floats) -> _Floats:

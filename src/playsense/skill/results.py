@@ -1,6 +1,7 @@
 """Reads a table of match results, in the layouts that people keep them in."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 
@@ -74,7 +75,7 @@ def read_results(
         outcomes = (np.sign(table.numbers(scores[0]) - table.numbers(scores[1])) / 2 + 0.5).tolist()
     elif not result and (winner or loser or draw or column_key(names[0]).startswith("winner")):
         draw = draw or next(filter(table.has, _DRAWS), None)
-        outcomes = _look_up(table, draw, _DRAW_WORDS, "yes or no") if draw else [1.0] * len(table)
+        outcomes = _draws(table, draw) if draw else [1.0] * len(table)
     elif result := result or next(filter(table.has, _RESULTS), None):
         outcomes = _results(table, result, names)
     else:
@@ -141,19 +142,29 @@ def _players(table: Table, names: Sequence[str]) -> tuple[list[str], list[str]]:
 
 def _results(table: Table, column: str, names: Sequence[str]) -> list[float]:
     """Read the first side's result, or else the winner: by name, or by the name of their column."""
-    cells = list(zip(table.text(column), *map(table.text, names), strict=True))
-    if all(cell in sides or cell.casefold() in _DRAWN for cell, *sides in cells):
-        return [{first: 1.0, second: 0.0}.get(cell, 0.5) for cell, first, second in cells]
     # Under "winner", a 1 or a 0 could be a side's number as well as the first side's result.
-    words = dict.fromkeys(_DRAWN, 0.5) if column_key(column) == "winner" else dict(_RESULT_WORDS)
+    names_winner = column_key(column) == "winner"
+    words = dict.fromkeys(_DRAWN, 0.5) if names_winner else dict(_RESULT_WORDS)
     for side, outcome in zip(names, (1.0, 0.0), strict=True):
         words[side.casefold()] = words[_side(side)] = outcome
-    return _look_up(table, column, words, "the first side's 1, 0.5 or 0, or the winner's name")
+    cells = list(zip(table.text(column), *map(table.text, names), strict=True))
+    outcomes = [words.get(cell.casefold()) for cell, _, _ in cells]
+    if names_winner or None in outcomes:
+        outcomes = [
+            {first: 1.0, second: 0.0}.get(cell, outcome)
+            for (cell, first, second), outcome in zip(cells, outcomes, strict=True)
+        ]
+    expected = "the winner's name or 'draw'" if names_winner else "the first side's 1, 0.5 or 0"
+    return _complete(table, column, outcomes, expected)
 
 
-def _look_up(table: Table, column: str, words: dict[str, float], expected: str) -> list[float]:
-    cells = [cell.casefold() for cell in table.text(column)]
-    for row, cell in enumerate(cells):
-        if cell not in words:
-            raise table.error(row, column, f"expected {expected}, found {cell[:60]!r}.")
-    return [words[cell] for cell in cells]
+def _draws(table: Table, column: str) -> list[float]:
+    outcomes = [_DRAW_WORDS.get(cell.casefold()) for cell in table.text(column)]
+    return _complete(table, column, outcomes, "yes or no")
+
+
+def _complete(table: Table, column: str, read: list[float | None], expected: str) -> list[float]:
+    if None in read:
+        row = read.index(None)
+        raise table.error(row, column, f"expected {expected}, found {table.text(column)[row]!r}.")
+    return cast(list[float], read)

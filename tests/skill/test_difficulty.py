@@ -1,0 +1,174 @@
+"""Run with -s to print the figures in docs/difficulty.md."""
+
+import math
+import subprocess
+import sys
+from statistics import NormalDist
+
+import numpy as np
+import pytest
+
+from playsense import Difficulty, InputError
+
+NAMES = ["easy", "normal", "hard"]
+
+
+# Each simulated player is the levels, the chance of winning at one, and the even level if any.
+# None of these win curves is the logistic that Difficulty assumes.
+def uneven_names(count, spacing):
+    def player(random, target):
+        while True:
+            strengths = np.cumsum(spacing * (0.1 + random.exponential(size=count)))
+            skill = NormalDist(random.uniform(strengths[0] - 300, strengths[-1] + 300), 280)
+            chances = np.array([0.97 - 0.94 * skill.cdf(strength) for strength in strengths])
+            if chances[0] > target > chances[-1]:
+                names = [f"level {number}" for number in range(count)]
+                even = np.interp(-0.5, -chances, range(count), left=np.nan, right=np.nan)
+                return names, dict(zip(names, chances, strict=True)).get, even
+
+    return player
+
+
+def ramp(width):
+    def player(random, _):
+        even = random.uniform(0.25 * width, 1 - 0.25 * width)
+        return (0.0, 1.0), lambda level: min(max(0.5 + (even - level) / width, 0), 1), even
+
+    return player
+
+
+def power_law(random, _):
+    even = math.exp(random.uniform(math.log(3), math.log(400)))
+    return (1, 1000), lambda level: 1 / (1 + (level / even) ** 2), even
+
+
+PLAYERS = {
+    "3 names": uneven_names(3, 600),
+    "10 names": uneven_names(10, 150),
+    "gentle ramp": ramp(0.8),
+    "cliff": ramp(0.03),
+    "power law": power_law,
+}
+
+
+def play(difficulty, chance, random, matches):
+    results = []
+    for _ in range(matches):
+        level = difficulty.next()
+        results.append(random.random() < chance(level))
+        difficulty.record(level, result=results[-1])
+    return results
+
+
+@pytest.mark.parametrize("target", [0.3, 0.5, 0.7])
+@pytest.mark.parametrize("kind", PLAYERS)
+def test_it_holds_the_target_over_matches_11_to_50(kind, target):
+    random = np.random.default_rng(2027)
+    rates, covered = [], []
+    for seed in range(200):
+        levels, chance, even = PLAYERS[kind](random, target)
+        difficulty = Difficulty(levels, target=target, seed=seed)
+        rates.append(np.mean(play(difficulty, chance, random, 50)[10:]))
+        if not np.isnan(even):
+            covered.append(difficulty.rating().low <= even <= difficulty.rating().high)
+    print(f"{kind}, {target}: {np.mean(rates):.1%} ± {np.std(rates):.1%}; {np.mean(covered):.0%}")
+    assert np.mean(rates) == pytest.approx(target, abs=0.05)
+    assert np.mean(covered) > (0.7 if kind == "power law" else 0.85)
+
+
+def test_it_mixes_two_levels_when_the_target_lies_between_them():
+    chance = {"easy": 0.99, "normal": 0.9, "hard": 0.1}.get
+    results = play(Difficulty(NAMES, target=0.7, seed=1), chance, np.random.default_rng(1), 1000)
+    assert np.mean(results) == pytest.approx(0.7, abs=0.03)
+
+
+def test_it_follows_a_player_who_improves_after_a_long_time():
+    difficulty, random = Difficulty((0.0, 10.0), seed=1), np.random.default_rng(1)
+    play(difficulty, lambda level: 1 - NormalDist(3, 1).cdf(level), random, 3000)
+    assert difficulty.rating().level == pytest.approx(3, abs=0.7)
+    play(difficulty, lambda level: 1 - NormalDist(7, 1).cdf(level), random, 30)
+    assert difficulty.rating().level == pytest.approx(7, abs=1)
+
+
+@pytest.mark.parametrize(
+    ("levels", "easiest", "hardest"),
+    [
+        (NAMES, "easy", "hard"),
+        (["off", "on"], "off", "on"),
+        ([100, 200, 800], 100, 800),
+        (range(1, 21), 1, 20),
+        ((20, 1), 20, 1),
+        ((2.0, 0.2), 2.0, 0.2),
+        ((0, 1e-6), 0.0, 1e-6),
+    ],
+)
+def test_a_winner_gets_the_hardest_level_and_a_loser_the_easiest(levels, easiest, hardest):
+    for result, expected in ((0, easiest), (1, hardest)):
+        difficulty = Difficulty(levels, seed=1)
+        for _ in range(15):
+            difficulty.record(difficulty.next(), result)
+        assert (difficulty.next(), type(difficulty.next())) == (expected, type(expected))
+        assert difficulty.rating().low < difficulty.rating().level < difficulty.rating().high
+
+
+def test_it_learns_from_levels_that_the_player_chose():
+    difficulty = Difficulty(NAMES)
+    for _ in range(10):
+        difficulty.record("normal", 1)
+        difficulty.record("hard", 0)
+    assert 1 < difficulty.rating().level < 2
+    assert difficulty.chance("normal") > 0.8 > 0.2 > difficulty.chance("hard")
+
+
+@pytest.mark.parametrize("levels", [NAMES, (1, 20), (0.0, 1.0)])
+def test_reads_change_nothing_and_saving_loses_nothing(levels, tmp_path):
+    steady, reloaded = Difficulty(levels, seed=5), Difficulty(levels, seed=5)
+    for result in [1, 0, 0.5, 1, 1, 0] * 3:
+        reloaded.next(), reloaded.rating()
+        reloaded.save(tmp_path / "state.json")
+        reloaded = Difficulty.load(tmp_path / "state.json")
+        level = steady.next()
+        assert reloaded.next() == level
+        steady.record(level, result)
+        reloaded.record(level, result)
+    assert reloaded.to_json() == steady.to_json()
+
+
+@pytest.mark.parametrize(
+    "levels",
+    ["easy", [], ["easy"], ["a", "a"], ["a", 1], {"a", "b"}, (1, 1), (0, math.nan), 5, range(0)],
+)
+def test_bad_levels_are_refused(levels):
+    with pytest.raises(InputError, match="levels"):
+        Difficulty(levels)
+
+
+@pytest.mark.parametrize("options", [{"target": 70}, {"target": math.nan}, {"seed": -1}])
+def test_bad_options_are_refused(options):
+    with pytest.raises(InputError, match=next(iter(options))):
+        Difficulty(NAMES, **options)
+
+
+@pytest.mark.parametrize(
+    ("levels", "level", "result"),
+    [
+        (NAMES, "brutal", 1),
+        (NAMES, "easy", -1),
+        (NAMES, "easy", "1"),
+        ((1, 9), 10, 1),
+        ((1, 9), "2", 1),
+    ],
+)
+def test_a_bad_record_changes_nothing(levels, level, result):
+    difficulty = Difficulty(levels, seed=1)
+    with pytest.raises(InputError):
+        difficulty.record(level, result)
+    assert difficulty.to_json() == Difficulty(levels, seed=1).to_json()
+
+
+def test_it_needs_no_heavy_library():
+    program = (
+        "import sys, playsense; playsense.Difficulty((1, 9)).next();"
+        "sys.exit(bool({'numba', 'scipy', 'polars'} & set(sys.modules)))"
+    )
+    assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
