@@ -8,7 +8,6 @@ import functools
 import hashlib
 import logging
 import math
-import numbers
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -20,7 +19,7 @@ from numba.core import event
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from playsense.errors import InputError
+from playsense.errors import check_seed
 
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int64]
@@ -44,9 +43,19 @@ def kernel(function: _Function) -> _Function:
     return _cached(function, nogil=True, **_LEAN)
 
 
+def brief(function: _Function) -> _Function:
+    """A kernel that keeps the GIL, because letting go would take as long as its work."""
+    return _cached(function, nogil=False, **_LEAN)
+
+
 def inlined(function: _Function) -> _Function:
     """Mark a helper of kernels. It compiles quickest; called from Python it is plain Python."""
     return cast(_Function, register_jitable(**_LEAN)(function))
+
+
+def outlined(function: _Function) -> _Function:
+    """Like `inlined`, for a helper so large that its callers should share one copy."""
+    return cast(_Function, register_jitable(**(_LEAN | {"forceinline": False}))(function))
 
 
 def _cached(function: _Function, **options: object) -> _Function:
@@ -108,9 +117,7 @@ event.register("numba:compile", _CompileNotice())
 
 def new_stream(seed: int | None, *branch: int) -> Stream:
     """Start a SplitMix64 stream. Each `branch` of one seed is an independent stream."""
-    if seed is not None and not (isinstance(seed, numbers.Integral) and seed >= 0):
-        raise InputError(f"The seed must be a whole number from 0 up, not {seed!r}.")
-    state = np.random.SeedSequence(seed, spawn_key=branch).generate_state(1, np.uint64)
+    state = np.random.SeedSequence(check_seed(seed), spawn_key=branch).generate_state(1, np.uint64)
     return cast(Stream, state)
 
 

@@ -1,6 +1,7 @@
 """The errors that playsense raises on purpose. Commands print them without a traceback."""
 
 import importlib
+import numbers
 from types import ModuleType
 
 
@@ -14,6 +15,12 @@ class InputError(PlaysenseError, ValueError):
 
 class MissingExtraError(PlaysenseError, ImportError):
     """An optional dependency is not installed."""
+
+
+def check_seed(seed: int | None) -> int | None:
+    if seed is not None and not (isinstance(seed, numbers.Integral) and seed >= 0):
+        raise InputError(f"The seed must be a whole number from 0 up, not {seed!r}.")
+    return None if seed is None else int(seed)
 
 
 def import_extra(module: str, extra: str) -> ModuleType:

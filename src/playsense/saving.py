@@ -47,35 +47,50 @@ class Saveable(ABC):
 
     def to_json(self) -> Json:
         """Return the state as plain dicts, lists, strings and numbers."""
-        return {"format": f"playsense.{self.FORMAT}", "version": self.VERSION, **self._state()}
+        return stamped(self._state(), self.FORMAT, self.VERSION)
 
     @classmethod
     def from_json(cls, state: Json) -> Self:
         """Rebuild from what `to_json` returned."""
-        if not isinstance(state, dict) or state.get("format") != f"playsense.{cls.FORMAT}":
-            raise InputError(f"This is not a saved {cls.FORMAT}.")
-        if state.get("version") != cls.VERSION:
-            raise InputError(
-                f"This {cls.FORMAT} has format version {state.get('version')!r}, and this "
-                f"playsense reads version {cls.VERSION}. Upgrade playsense."
-            )
-        try:
+        with restoring(state, cls.FORMAT, cls.VERSION):
             return cls._restore(state)
-        except KeyError as error:
-            raise InputError(f"The saved {cls.FORMAT} lacks {error}.") from error
-        except (TypeError, ValueError, IndexError, OverflowError, AttributeError) as error:
-            raise InputError(f"The saved {cls.FORMAT} cannot be used: {error}") from error
 
     def save(self, path: FilePath) -> None:
         """Write the state to a JSON file."""
-        with replacing(path) as draft:
-            draft.write_text(json.dumps(self.to_json(), allow_nan=False) + "\n", encoding="utf-8")
+        write_json(path, self.to_json())
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
         """Read a file that `save` wrote."""
         with reading_json(path) as state:
             return cls.from_json(state)
+
+
+def stamped(state: Json, kind: str, version: int) -> Json:
+    return {"format": f"playsense.{kind}", "version": version, **state}
+
+
+@contextmanager
+def restoring(state: Json, kind: str, version: int) -> Iterator[None]:
+    """Check a state's stamp, and report whatever then goes wrong as damage to the state."""
+    if not isinstance(state, dict) or state.get("format") != f"playsense.{kind}":
+        raise InputError(f"This is not a saved {kind}.")
+    if state.get("version") != version:
+        raise InputError(
+            f"This {kind} has format version {state.get('version')!r}, and this "
+            f"playsense reads version {version}. Upgrade playsense."
+        )
+    try:
+        yield
+    except KeyError as error:
+        raise InputError(f"The saved {kind} lacks {error}.") from error
+    except (TypeError, ValueError, IndexError, OverflowError, AttributeError) as error:
+        raise InputError(f"The saved {kind} cannot be used: {error}") from error
+
+
+def write_json(path: FilePath, state: Json) -> None:
+    with replacing(path) as draft:
+        draft.write_text(json.dumps(state, allow_nan=False) + "\n", encoding="utf-8")
 
 
 @contextmanager

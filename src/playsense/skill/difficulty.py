@@ -8,7 +8,7 @@ from typing import Any, Self, TypeAlias
 
 import numpy as np
 
-from playsense.errors import InputError
+from playsense.errors import InputError, check_seed
 from playsense.saving import Json, Saveable
 from playsense.skill.belief import Belief
 from playsense.skill.rating import check_target
@@ -52,9 +52,7 @@ class Difficulty(Saveable):
         self.levels = _checked(levels)
         self.target = check_target(target)
         self.matches = 0
-        if seed is not None and not (isinstance(seed, numbers.Integral) and seed >= 0):
-            raise InputError(f"The seed must be a whole number from 0 up, not {seed!r}.")
-        self._phase = float(np.random.default_rng(seed).random())
+        self._phase = float(np.random.default_rng(check_seed(seed)).random())
         self._belief = Belief(_SPAN / 2, _PRIOR_SD, slope_doubt=_SLOPE_DOUBT)
         self._listed = len(self.levels) > 2 or isinstance(self.levels[0], str)
         ends = (0, len(self.levels) - 1) if self._listed else self.levels

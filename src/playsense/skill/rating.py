@@ -3,6 +3,7 @@
 import math
 import numbers
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import TypeAlias
 
 import numpy as np
@@ -23,6 +24,14 @@ class Rating:
     elo: float
     low: float
     high: float
+
+    def __str__(self) -> str:
+        return f"{self.elo:.0f} (90%: {self.low:.0f} to {self.high:.0f})"
+
+    @property
+    def sd(self) -> float:
+        """The standard deviation of a normal distribution with this interval."""
+        return (self.high - self.low) / (2 * NormalDist().inv_cdf(INTERVAL[1]))
 
 
 def win_chance(lead: ArrayLike) -> NDArray[np.float64]:

@@ -1,0 +1,47 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from playsense.cli import game_options as of_game
+from playsense.cli.options import Cluster, Cores, Seed
+
+app = typer.Typer()
+
+
+@app.command()
+def calibrate(
+    name: of_game.GameName,
+    effort: Annotated[int, typer.Option(min=1, help="Each unit plays about 800 games.")] = 1,
+    out: Annotated[
+        Path | None, typer.Option(help="Write it here, and not where playsense looks for it.")
+    ] = None,
+    characters: of_game.Characters = None,
+    p1: of_game.P1 = None,
+    p2: of_game.P2 = None,
+    hp: of_game.Hp = None,
+    seconds: of_game.Seconds = None,
+    rounds: of_game.Rounds = None,
+    rules: of_game.RuleSet = None,
+    seed: Seed = 0,
+    cores: Cores = None,
+    cluster: Cluster = None,
+) -> None:
+    """Make the rating scale for a game, and measure its error."""
+    from playsense.matches import calibrating, calibrations
+    from playsense.parallel import workers
+
+    game = of_game.open_game(name, characters, p1, p2, hp, seconds, rounds, rules)
+    with workers(cores, cluster):
+        calibration = calibrating.calibrate(game, effort=effort, seed=seed)
+    path = out or calibrations.calibration_path(game)
+    calibration.save(path)
+    print("The ladder:", ", ".join(f"{bot} {elo:.0f}" for bot, elo in calibration.bots.items()))
+    print("\nOn bots whose whole family was left out of the fit:")
+    print("evidence  matches  ratings  Spearman  RMSE  90% intervals cover")
+    for row in calibration.accuracy:
+        print(
+            f"{row.kind:8}  {row.matches:7}  {row.ratings:7}  {row.spearman:8.2f}  "
+            f"{row.rmse:4.0f}  {row.coverage:19.0%}"
+        )
+    print(f"\nSaved to {path}")

@@ -1,0 +1,131 @@
+import dataclasses
+import json
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Annotated, TypeAlias
+
+import typer
+
+from playsense.cli import game_options as of_game
+from playsense.cli.options import AsJson
+
+if TYPE_CHECKING:
+    from playsense.matches.arena_match import ArenaMatch
+    from playsense.matches.fairness import Fairness
+    from playsense.matches.report import Report
+    from playsense.matches.turn_match import TurnMatch
+
+Match: TypeAlias = "ArenaMatch | TurnMatch"
+
+app = typer.Typer()
+
+_RESULTS = {1.0: "won", 0.5: "drew", 0.0: "lost"}
+
+
+@app.command()
+def spar(
+    name: of_game.GameName,
+    player: Annotated[str, typer.Option(help="A bot, or human for a turn-based game.")] = "random",
+    opponent: Annotated[
+        str, typer.Option(help="even, rosas, posas, challenge or strongest.")
+    ] = "even",
+    matches: Annotated[
+        int | None, typer.Option(min=1, help="3 by default, or 1 for a human.")
+    ] = None,
+    target: Annotated[float, typer.Option(help="The player's score in the long run.")] = 0.5,
+    floor: Annotated[float, typer.Option(help="The opponent's least strength, -1 to 1.")] = -1.0,
+    ceiling: Annotated[float, typer.Option(help="Its greatest strength.")] = 1.0,
+    strength: Annotated[float | None, typer.Option(help="Freeze it at this strength.")] = None,
+    simulations: Annotated[int | None, typer.Option(help="Its budget for a move.")] = None,
+    mastery: Annotated[
+        str | None,
+        typer.Option(
+            help="Stop once the player has shown a rating (1600) or a win rate (70%:easy)."
+        ),
+    ] = None,
+    characters: of_game.Characters = None,
+    p1: of_game.P1 = None,
+    p2: of_game.P2 = None,
+    hp: of_game.Hp = None,
+    seconds: of_game.Seconds = None,
+    rounds: of_game.Rounds = None,
+    rules: of_game.RuleSet = None,
+    seed: Annotated[int | None, typer.Option(min=0, help="Makes the matches repeat.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play a bot, or yourself, against the adaptive opponent."""
+    from playsense.cli.terminal_play import human_matches
+    from playsense.matches import sparring
+    from playsense.matches.fairness import fairness
+    from playsense.matches.opponent import Opponent
+    from playsense.skill.mastery import Mastery
+
+    game = of_game.open_game(name, characters, p1, p2, hp, seconds, rounds, rules)
+    rival = Opponent(  # type: ignore[type-var]
+        game,
+        style=opponent,
+        target=target,
+        floor=floor,
+        ceiling=ceiling,
+        strength=strength,
+        simulations=simulations,
+        seed=seed,
+    )
+    goal = None if mastery is None else Mastery.parse(mastery, rival.skill.calibration)
+    played: Iterable[Match] = (
+        human_matches(rival, matches or 1)
+        if player == "human"
+        else sparring.spar(rival, player, matches or 3, seed=seed)
+    )
+    rows: list[dict[str, object]] = []
+
+    def reported() -> Iterator[Match]:
+        curve = []
+        for match in played:
+            report = match.report(review=player == "human")
+            curve.append(report.rating)
+            progress = goal.progress(curve).value if goal else None
+            rows.append(_row(report) | ({"progress": progress} if progress else {}))
+            if not as_json:
+                _print_match(len(rows), report, progress)
+            yield match
+            if progress == "mastered":
+                return
+
+    measures = fairness(reported())
+    if as_json:
+        print(json.dumps({"matches": rows, "fairness": dataclasses.asdict(measures)}))
+    elif rows:
+        print(rival.skill.summary())
+        print(_fairness_in_words(measures))
+
+
+def _row(report: "Report") -> dict[str, object]:
+    return {
+        "result": report.result,
+        "gap": report.gap,
+        "hva": report.hva,
+        "rating": dataclasses.asdict(report.rating),
+        "calibrated": report.calibrated,
+    }
+
+
+def _print_match(number: int, report: "Report", progress: str | None) -> None:
+    parts = [f"Match {number}: player {_RESULTS[report.result]:4}"]
+    if report.gap is not None:
+        parts.append(f"health gap {report.gap:+4.0f}")
+    parts.append(f"HVA {report.hva:+6.2f}")
+    parts.append(f"rating {report.rating}")
+    print("   ".join([*parts, progress] if progress else parts), flush=True)
+    for mistake in report.costliest:
+        print(f"  Move {mistake.turn + 1}: {mistake.better} was better than {mistake.move}.")
+
+
+def _fairness_in_words(measures: "Fairness") -> str:
+    thirds = ", ".join(f"{share:.0%}" for share in measures.blunders_by_third)
+    words = (
+        f"The opponent: {measures.blunders:.0%} plain blunders ({thirds} by third of the match), "
+        f"{measures.draws:.0%} draws, {measures.lead_changes:.1f} lead changes a match"
+    )
+    if measures.damage_rate is not None:
+        words += f", {measures.idle:.0%} idle moves, {measures.damage_rate:.1f} HP dealt a second"
+    return words + "."

@@ -1,0 +1,40 @@
+"""The options that describe a game, which every command about one takes."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from playsense.matches.catalogue import Game
+
+GameName = Annotated[
+    str,
+    Argument(
+        metavar="GAME",
+        help="arena, connect-four, in-a-row:ROWS,COLUMNS,LENGTH, openspiel:NAME or module:name.",
+    ),
+]
+Characters = Annotated[
+    Path | None, Option(help="Arena: a folder of characters in FightingICE's format.")
+]
+P1 = Annotated[str | None, Option("--p1", help="Arena: player 1's character.")]
+P2 = Annotated[str | None, Option("--p2", help="Arena: player 2's character.")]
+Hp = Annotated[int | None, Option(help="Arena: each fighter's health; 400 by default.")]
+Seconds = Annotated[int | None, Option(help="Arena: the length of a round; 60 by default.")]
+Rounds = Annotated[int | None, Option(help="Arena: the rounds in a match; 1 by default.")]
+RuleSet = Annotated[
+    str | None, Option("--rules", help="Arena: FightingICE's 4.5 (the default; 7.0 too) or 7.1.")
+]
+
+
+def open_game(name: str, *given: object) -> "Game":
+    """`given` are the options above, in that order."""
+    from playsense.matches.catalogue import game
+
+    return game(name, **arena_options(*given))  # type: ignore[no-any-return]
+
+
+def arena_options(*given: object) -> dict[str, object]:
+    names = ("characters", "p1", "p2", "hp", "seconds", "rounds", "rules")
+    return {name: value for name, value in zip(names, given, strict=False) if value is not None}

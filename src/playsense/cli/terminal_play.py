@@ -1,0 +1,58 @@
+"""A person playing a turn-based game in the terminal. The board goes to standard error, which
+leaves standard output to the report."""
+
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from playsense.errors import InputError
+from playsense.games.turns import TurnGame
+from playsense.matches.opponent import Opponent
+from playsense.matches.turn_match import TurnMatch
+
+
+def human_matches(opponent: Opponent[Any], count: int) -> Iterator[TurnMatch]:
+    """Yield finished matches. One that the person leaves does not count."""
+    if not isinstance(opponent.game, TurnGame):
+        raise InputError("People play the arena in a browser. Run `playsense serve`.")
+    for _ in range(count):
+        match: TurnMatch = opponent.new_match(
+            "opponent" if opponent.skill.matches % 2 else "player"
+        )
+        while not match.over:
+            if match.turn == "opponent":
+                names = _move_names(match)
+                _say(f"The opponent plays {names[match.reply()]}.")
+            elif not _ask(match):
+                _say("The match was left unfinished, and does not count.")
+                return
+        _say(f"\n{match}\n")
+        yield match
+
+
+def _ask(match: TurnMatch) -> bool:
+    """Make the person's move. Return False if they leave."""
+    _say(f"\n{match}\n")
+    names = _move_names(match)
+    moves = {str(move): move for move in names} | {
+        name.lower(): move for move, name in names.items()
+    }
+    while True:
+        _say(f"Your move ({', '.join(names.values())}, or quit): ", end="")
+        line = sys.stdin.readline()
+        typed = line.strip().lower()
+        if typed in moves:
+            match.play(moves[typed])
+            return True
+        if not line or typed in ("q", "quit"):
+            return False
+        _say(f"{typed!r} is not a legal move.")
+
+
+def _move_names(match: TurnMatch) -> dict[int, str]:
+    board = match.board
+    return {move: board.game.move_name(board.state, move) for move in board.legal_moves()}
+
+
+def _say(text: str, end: str = "\n") -> None:
+    print(text, end=end, file=sys.stderr, flush=True)

@@ -1,0 +1,87 @@
+"""What every controller and every rating reads: the moves on offer, and what each was worth."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from playsense.compiled import Floats, inlined
+
+_PLAIN_BLUNDER_LOSS = 0.0075  # of the greatest lead: 3 of 400 health
+_PLAIN_BLUNDER_SHARE = 0.1
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Decision:
+    """A position's moves and their values, all from the side of the one who must move.
+
+    A game with only a result has no lead to speak of. There `lead` is the mean value of the moves,
+    which is what moving at random would be worth, and a trade is what a move adds to that.
+    """
+
+    moves: Sequence[Any]
+    trade: Floats
+    """The projected change in the lead after each move."""
+    quality: Floats
+    """How good each move is, all told; the trade itself where a game knows no better."""
+    lead: float
+    keeps_score: bool = False
+    """Whether `lead` is a running score that the player can see."""
+    progress: float | None = None
+    """How far the match has gone, from 0 to 1."""
+    scale: float = 1.0
+    """The greatest lead there can be."""
+    spread: Floats | None = None
+    """The standard deviation of each move's trade."""
+    liveliness: Floats | None = None
+    """The points that both sides together are projected to score after each move."""
+    lull: float = 0.0
+    """The points by which each side lags a lively pace; negative if the match is burning out."""
+    contested: bool = True
+    """False while the other side has stopped trying to score."""
+    winning: int | None = None
+    """The index of a move that wins at once."""
+    simulations: int = 0
+    """How many were run. With the seed, this replays a timed search exactly."""
+
+    @property
+    def projected(self) -> Floats:
+        """The projected lead after each move."""
+        return self.lead + self.trade
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Choice:
+    """A decision, and the move that was made."""
+
+    decision: Decision
+    index: int
+    turn: int
+    """When it was made: the number of moves, or of frames, played before it."""
+
+    @property
+    def move(self) -> Any:
+        return self.decision.moves[self.index]
+
+    @property
+    def trade(self) -> float:
+        return float(self.decision.trade[self.index])
+
+    @property
+    def regret(self) -> float:
+        """How much better the best move was."""
+        return float(self.decision.quality.max() - self.decision.quality[self.index])
+
+    @property
+    def plain_blunder(self) -> bool:
+        return is_plain_blunder(self.decision.trade, self.index, self.decision.scale)
+
+
+@inlined
+def is_plain_blunder(trades: Floats, index: int, scale: float) -> bool:
+    """Whether a move is in the worst tenth, and clearly worse than the average move."""
+    worse, total = 0, 0.0
+    for trade in trades:
+        worse += trade < trades[index]
+        total += trade
+    clearly_worse = trades[index] < total / len(trades) - _PLAIN_BLUNDER_LOSS * scale
+    return bool(clearly_worse and worse < _PLAIN_BLUNDER_SHARE * len(trades))

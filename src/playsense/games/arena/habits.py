@@ -1,0 +1,132 @@
+"""A model of one fighter's habits: what it does next, given what it is doing and where.
+
+It counts only frames on which the fighter was free to act, and learns from delayed frames alone.
+"""
+
+import numpy as np
+
+from playsense.compiled import (
+    Floats,
+    Ints,
+    Record,
+    Stream,
+    brief,
+    inlined,
+    random_uniform,
+)
+from playsense.games.arena.actions import ACTIONS, Action, Posture
+from playsense.games.arena.fighter import centre
+from playsense.games.arena.moves import FIRST_AIR_MOVE, MOVE_ACTIONS
+from playsense.games.arena.records import SCENE, SETUP
+
+_STANCES = np.array(
+    [
+        *(Action.STAND, Action.FORWARD_WALK, Action.DASH, Action.CROUCH),
+        *(Action.STAND_GUARD, Action.CROUCH_GUARD, Action.AIR, Action.AIR_GUARD),
+    ]
+)
+_STANCE_OF = np.zeros(ACTIONS, np.int64)
+_STANCE_OF[_STANCES] = range(len(_STANCES))
+_RANGES = (90, 140, 200, 280, 400)
+_OTHER_IS = (0, 0, 1, 2)  # by posture: on the ground, in the air, down
+
+# Stance, range, what the other fighter is, and the next action.
+SHAPE = (len(_STANCES), len(_RANGES) + 1, 3, ACTIONS)
+
+_SMOOTHING = 8.0  # the frames that a broader context counts for within a narrower one
+_PRIOR_STAY = 0.7
+_KEPT_A_ROUND = 0.8
+
+
+def _aimless() -> Floats:
+    """For each stance, every move's action with equal chance."""
+    chances = np.zeros((len(_STANCES), ACTIONS))
+    airborne = np.isin(_STANCES, (Action.AIR, Action.AIR_GUARD))
+    for rows, actions in zip(
+        (~airborne, airborne), np.split(MOVE_ACTIONS, [FIRST_AIR_MOVE]), strict=True
+    ):
+        chances[np.ix_(rows, actions)] = 1 / len(actions)
+    return chances
+
+
+AIMLESS = np.broadcast_to(_aimless()[:, None, None], SHAPE)
+_PRIOR = _PRIOR_STAY * np.eye(ACTIONS)[_STANCES] + (1 - _PRIOR_STAY) * _aimless()
+
+
+def no_habits() -> Floats:
+    return np.zeros(SHAPE)
+
+
+def fade(counts: Floats) -> None:
+    """Let earlier rounds count for less, so that a change of habit shows. Counts stay whole."""
+    np.floor(counts * _KEPT_A_ROUND + 0.3, out=counts)
+
+
+def habits_to_json(counts: Floats) -> dict[str, int]:
+    return {str(place): int(counts.flat[place]) for place in np.flatnonzero(counts)}
+
+
+def habits_from_json(saved: dict[str, int], counts: Floats) -> None:
+    for place, count in saved.items():
+        counts.flat[int(place)] = max(int(count), 0)
+
+
+def chances_from(counts: Floats) -> Floats:
+    """Smooth the counts by stance, then by stance and range, then by the whole context."""
+    chances: Floats = _PRIOR[:, None, None]
+    by_range = counts.sum(2, keepdims=True)
+    for seen in by_range.sum(1, keepdims=True), by_range, counts:
+        chances = (seen + _SMOOTHING * chances) / (seen.sum(3, keepdims=True) + _SMOOTHING)
+    return chances
+
+
+@brief
+def learn(counts: Floats, setup_buffer: Ints, side: int, before: Ints, after: Ints) -> int:
+    """Count what a fighter chose between two frames. Return the action, or −1 if it had no say."""
+    scene, following = before.view(SCENE)[0], after.view(SCENE)[0]
+    action: int = following.fighters[side].action
+    forced = (
+        Action.STAND_GUARD_RECOV <= action <= Action.LANDING
+        or Action.THROW_HIT <= action <= Action.THROW_SUFFER
+    )
+    if forced or not scene.fighters[side].control or following.played != scene.played + 1:
+        return -1
+    counts[_context(scene, setup_buffer.view(SETUP)[0], side)][action] += 1.0
+    return action
+
+
+@inlined
+def habitual_action(
+    chances: Floats, scene: Record, setup: Record, side: int, stream: Stream
+) -> int:
+    """Draw what a free fighter does next. What it cannot pay for, it does not do."""
+    fighter = scene.fighters[side]
+    row = chances[_context(scene, setup, side)]
+    remaining = random_uniform(stream) - row[fighter.action]
+    if remaining < 0.0:  # on most frames it carries on, so try that first
+        return int(fighter.action)
+    for action in range(ACTIONS):
+        remaining -= row[action] * (action != fighter.action)
+        if remaining < 0.0:
+            if fighter.energy + setup.characters[side].motions[action].start_energy >= 0:
+                return action
+            break
+    return (Action.AIR if fighter.posture == Posture.AIR else Action.STAND).value
+
+
+@inlined
+def distance(scene: Record, setup: Record) -> int:
+    first = centre(scene.fighters[0], setup.characters[0])
+    return abs(first - centre(scene.fighters[1], setup.characters[1]))
+
+
+@inlined
+def _context(scene: Record, setup: Record, side: int) -> tuple[int, int, int]:
+    apart, band = distance(scene, setup), 0
+    for limit in _RANGES:
+        band += apart >= limit
+    return (
+        _STANCE_OF[scene.fighters[side].action],
+        band,
+        _OTHER_IS[scene.fighters[1 - side].posture],
+    )

@@ -1,0 +1,103 @@
+"""A game whose rules are three compiled functions over a flat array of whole numbers."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numba
+import numpy as np
+from numpy.typing import ArrayLike
+
+from playsense.compiled import Floats, Ints, kernel
+from playsense.errors import InputError
+from playsense.games.identity import fingerprint_of
+from playsense.games.turns import TurnGame
+from playsense.rules import LONGEST_GAME, SIGNATURES, Calls, Rules
+
+_MOST_MOVES = 100_000
+
+
+class CompiledGame(TurnGame):
+    """Rules as `numba.njit` functions. The built-in board games are made this way too.
+
+    Args:
+        start: The first position, as whole numbers.
+        legal: `legal(state, out)` writes the moves, whole numbers from 0 up, and returns how many.
+        apply: `apply(state, move)` plays in place and returns who is next: 0, 1, −1 at the end, or
+            2 for chance, whose equally likely outcomes `legal` then lists.
+        score: `score(state)` is the outcome for player 0, from −1 to 1.
+        max_moves: The most moves that any position has.
+        first: Who moves in the first position.
+        horizon: Stop playouts after so many moves; `score` must then judge unfinished positions.
+        sensible: Like `legal`, for playouts. Leaving out absurd moves makes for better values.
+        show: `show(state)` draws a position as text.
+    """
+
+    simulations = 10_000
+
+    def __init__(
+        self,
+        start: ArrayLike,
+        legal: Callable[[Ints, Ints], int],
+        apply: Callable[[Ints, int], int],
+        score: Callable[[Ints], float],
+        *,
+        max_moves: int,
+        first: int = 0,
+        horizon: int = LONGEST_GAME,
+        sensible: Callable[[Ints, Ints], int] | None = None,
+        show: Callable[[Ints], str] = str,
+        name: str | None = None,
+    ) -> None:
+        self._start = np.asarray(start)
+        if self._start.ndim != 1 or self._start.dtype.kind not in "iub":
+            raise InputError("The first position must be a flat array of whole numbers.")
+        if not 1 <= max_moves <= _MOST_MOVES:
+            raise InputError(f"max_moves must be from 1 to {_MOST_MOVES:,}, not {max_moves}.")
+        calls = Calls(
+            _copy,
+            _typed(legal, SIGNATURES.legal),
+            _typed(sensible or legal, SIGNATURES.sensible),
+            _typed(apply, SIGNATURES.apply),
+            _typed(score, SIGNATURES.score),
+            _equal_chances,
+            _no_measures,
+        )
+        self.rules = Rules(calls, compiled=True, max_moves=max_moves, horizon=horizon)
+        self.name = name or f"{apply.__module__}:game"
+        self._first, self._show = first, show
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint_of(self.name, self.rules.calls.apply, self._start.tolist())
+
+    def start(self) -> tuple[Ints, int]:
+        return self._start.astype(np.int64), self._first
+
+    def show(self, state: Ints) -> str:
+        return self._show(state)
+
+
+def _typed(function: Any, signature: Any) -> Any:
+    """A function pointer needs the exact return type: a `score` of whole numbers would not do."""
+    if not numba.extending.is_jitted(function):
+        raise InputError(f"{function!r} must be decorated with numba.njit.")
+    function.compile(signature.args)
+    if function.overloads[signature.args].signature == signature:
+        return function
+    return numba.njit(signature)(function.py_func)
+
+
+@kernel
+def _copy(state: Ints, root: Ints, guess: int) -> None:
+    for index in range(len(root)):
+        state[index] = root[index]
+
+
+@kernel
+def _equal_chances(state: Ints, out: Floats) -> None:
+    out[:] = 1.0 / len(out)
+
+
+@kernel
+def _no_measures(state: Ints, totals: Floats) -> None:
+    pass

@@ -1,0 +1,38 @@
+"""Where each game's calibration is kept: the user's own, or else one that ships with playsense."""
+
+import functools
+import os
+import re
+from pathlib import Path
+
+import platformdirs
+
+from playsense.errors import InputError
+from playsense.games.arena.arena import Arena
+from playsense.games.turns import TurnGame
+from playsense.skill.calibration import Calibration
+
+_SHIPPED = Path(__file__).with_name("shipped")
+
+
+def calibration_path(game: Arena | TurnGame) -> Path:
+    """Return where `calibrate` keeps this game's. PLAYSENSE_HOME moves the folder."""
+    home = os.environ.get("PLAYSENSE_HOME") or platformdirs.user_data_dir("playsense", False)
+    return Path(home, "calibrations", re.sub(r"[^\w.-]", "_", game.fingerprint) + ".json")
+
+
+def find_calibration(game: Arena | TurnGame) -> Calibration | None:
+    """Return the calibration of exactly these rules, if there is one."""
+    own = calibration_path(game)
+    for path in own, _SHIPPED / own.name:
+        if path.is_file():
+            calibration = _load(path, path.stat().st_mtime_ns)
+            if calibration.game != game.fingerprint:
+                raise InputError(f"{path} is for {calibration.game}, not {game.fingerprint}.")
+            return calibration
+    return None
+
+
+@functools.lru_cache(maxsize=32)
+def _load(path: Path, modified: int) -> Calibration:
+    return Calibration.load(path)

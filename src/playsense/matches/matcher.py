@@ -1,0 +1,179 @@
+"""The even opponent for a game that has its own AI."""
+
+import numbers
+from collections.abc import Mapping
+from typing import Self, TypeVar
+
+import numpy as np
+
+from playsense.compiled import Floats, brief
+from playsense.decision import Choice, Decision
+from playsense.errors import InputError
+from playsense.matches.pairing import Pairing
+from playsense.matches.report import Report
+from playsense.opponents.challenge import Challenge
+from playsense.saving import Json, Saveable
+from playsense.skill.calibration import Calibration
+from playsense.skill.evidence import Evidence, effort_signals
+from playsense.skill.rating import Rating, check_result
+from playsense.skill.skill import Skill
+
+_Move = TypeVar("_Move")
+
+
+class Matcher(Saveable):
+    """Picks among moves that your game has scored, so as to match one player.
+
+    The keywords are those of `Opponent`. `calibration` is one made by `calibrate_from_log`.
+    """
+
+    FORMAT = "matcher"
+
+    def __init__(
+        self,
+        *,
+        target: float = 0.5,
+        floor: float = -1.0,
+        ceiling: float = 1.0,
+        strength: float | None = None,
+        style: str = "even",
+        calibration: Calibration | None = None,
+        seed: int | None = None,
+    ) -> None:
+        challenge = Challenge(target=target, floor=floor, ceiling=ceiling, strength=strength)
+        self._pairing = Pairing(style, challenge, Skill(calibration), seed)
+        self._choices: list[Choice] = []
+        self._begin_match()
+
+    @property
+    def skill(self) -> Skill:
+        """What is known of the player."""
+        return self._pairing.skill
+
+    @property
+    def rating(self) -> Rating:
+        return self.skill.rating()
+
+    @property
+    def challenge(self) -> Challenge:
+        """Replace this to change the terms, from the next match that has not had a move."""
+        return self._pairing.challenge
+
+    @challenge.setter
+    def challenge(self, challenge: Challenge) -> None:
+        self._pairing.challenge = challenge
+        if not self._choices:
+            self._begin_match()
+
+    def choose(
+        self,
+        scores: Mapping[_Move, float],
+        *,
+        lead: float | None = None,
+        progress: float | None = None,
+        winning: _Move | None = None,
+    ) -> _Move:
+        """Return the move to play.
+
+        Args:
+            scores: For each move, your AI's projected lead after it, from −1 to 1.
+            lead: Its present lead, if the game has a running score. The score is then kept close.
+            progress: How far the match has gone, from 0 to 1.
+            winning: A move that wins at once. It is always taken.
+        """
+        if not isinstance(scores, dict | Mapping) or not scores:
+            raise InputError("There are no moves to choose from. Give a dict of moves and scores.")
+        moves = list(scores)
+        if winning is not None and winning not in scores:
+            raise InputError(f"The winning move {winning!r} is not among the scores.")
+        if lead is not None:
+            lead = _within("lead", lead, -1)
+        if progress is not None:
+            progress = _within("progress", progress, 0)
+        trade, base = _trades(scores, lead)
+        finisher = None if winning is None else moves.index(winning)
+        decision = Decision(moves, trade, trade, base, lead is not None, progress, winning=finisher)
+        return moves[self._play(decision)]
+
+    def finish(self, result: float) -> Report:
+        """End the match with the player's result: 1, 0.5 or 0."""
+        choices = self._choices
+        strength = self._terms.strength_played(self._controller)
+        evidence = Evidence(check_result(result), strength, effort_signals(choices), len(choices))
+        report = self._pairing.finish(evidence, choices)
+        self._begin_match()
+        return report
+
+    def _begin_match(self) -> None:
+        self._choices = []
+        self._terms = self._pairing.terms()
+        self._controller = self._terms.controller(self._pairing.stream())
+
+    def _play(self, decision: Decision) -> int:
+        index = self._controller.choose(decision)
+        self._choices.append(Choice(decision, index, len(self._choices)))
+        return index
+
+    def _state(self) -> Json:
+        """A match under way is kept as its decisions, with moves as text, to be replayed."""
+        decisions = [
+            [
+                list(map(str, it.moves)),
+                it.trade.tolist(),
+                it.lead,
+                it.keeps_score,
+                it.progress,
+                it.winning,
+            ]
+            for it in (choice.decision for choice in self._choices)
+        ]
+        in_play = self._terms.challenge
+        return self._pairing.state() | {"decisions": decisions, "in_play": vars(in_play)}
+
+    @classmethod
+    def _restore(cls, state: Json) -> Self:
+        matcher = cls.__new__(cls)
+        matcher._pairing = Pairing.restore(state)
+        from_next_match, matcher._choices = matcher.challenge, []
+        matcher.challenge = Challenge(**state["in_play"])
+        for moves, trades, lead, keeps_score, progress, winning in state["decisions"]:
+            trade = np.array(trades, np.float64).reshape(len(moves))
+            if not (moves and np.isfinite(trade).all() and winning in (None, *range(len(moves)))):
+                raise InputError("it holds a decision that makes no sense.")
+            progress = None if progress is None else _within("progress", progress, 0)
+            lead = _within("lead", lead, -1)
+            matcher._play(
+                Decision(moves, trade, trade, lead, keeps_score, progress, winning=winning)
+            )
+        matcher.challenge = from_next_match
+        return matcher
+
+
+def _within(name: str, value: float, low: int) -> float:
+    if not (isinstance(value, float | numbers.Real) and low <= value <= 1):
+        raise InputError(f"{name} must be a number from {low} to 1, not {value!r}.")
+    return float(value)
+
+
+def _trades(scores: Mapping[_Move, float], lead: float | None) -> tuple[Floats, float]:
+    """Return the scores less the lead, and that lead; without one, their mean stands for it."""
+    values = np.array(list(scores.values()))
+    if values.dtype.kind in "fiu" and values.ndim == 1:
+        trade = values.astype(np.float64, copy=False)
+        base = _subtract_lead(trade, np.nan if lead is None else lead)
+        if base == base:
+            return trade, base
+    checked = {move: _within(f"The score of {move!r}", score, -1) for move, score in scores.items()}
+    return _trades(checked, lead)
+
+
+@brief
+def _subtract_lead(values: Floats, lead: float) -> float:
+    """NaN as `lead` means none, and NaN in return means a value out of range."""
+    total = 0.0
+    for value in values:
+        total += value if abs(value) <= 1.0 else np.nan
+    base = total / len(values) if np.isnan(lead) or np.isnan(total) else lead
+    for index in range(len(values)):
+        values[index] -= base
+    return base

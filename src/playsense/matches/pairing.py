@@ -1,0 +1,106 @@
+"""What `Opponent` and `Matcher` share: one player, the terms of their matches, and the dice."""
+
+import dataclasses
+import secrets
+from collections.abc import Callable, Sequence
+
+from playsense.compiled import Stream, new_stream
+from playsense.decision import Choice
+from playsense.errors import InputError, check_seed
+from playsense.matches.report import Report
+from playsense.opponents.baselines import ChallengeSensitive, Posas, Rosas
+from playsense.opponents.challenge import Challenge
+from playsense.opponents.dial import Controller, FixedStrength
+from playsense.opponents.even import Even
+from playsense.saving import Json
+from playsense.skill.evidence import Evidence, hva
+from playsense.skill.skill import Skill
+
+_BASELINES: dict[str, Callable[[Stream], Controller]] = {
+    "rosas": Rosas,
+    "posas": Posas,
+    "challenge": ChallengeSensitive,
+}
+STYLES = ("even", *_BASELINES, "strongest")
+PUBLISHED_STYLES = ("rosas", "posas")  # these use the published search as well
+
+_FIRST_DOUBT = 0.6  # it halves with every match
+
+
+@dataclasses.dataclass(frozen=True)
+class Terms:
+    """How one match is to be played."""
+
+    style: str
+    challenge: Challenge
+    strength: float
+    doubt: float
+
+    @property
+    def adapts(self) -> bool:
+        return self.style == "even" and self.challenge.strength is None
+
+    def controller(self, stream: Stream) -> Controller:
+        """Make the controller for one round."""
+        if self.style in _BASELINES:
+            return _BASELINES[self.style](stream)
+        if self.adapts:
+            return Even(self.strength, self.challenge, self.doubt, stream)
+        return FixedStrength(self.strength, stream)
+
+    def strength_played(self, controller: Controller) -> float | None:
+        """The baselines have no strength, so a result against them says nothing that we can use."""
+        if self.style in _BASELINES:
+            return None
+        return self.challenge.limit(getattr(controller, "strength", self.strength))
+
+
+class Pairing:
+    def __init__(self, style: str, challenge: Challenge, skill: Skill, seed: int | None) -> None:
+        if style not in STYLES:
+            raise InputError(f"There is no opponent {style!r}. Choose {', '.join(STYLES)}.")
+        if style != "even" and challenge != Challenge():
+            raise InputError(f"Only the even opponent takes a target or a strength, not {style}.")
+        self.style, self.challenge, self.skill = style, challenge, skill
+        self.seed = secrets.randbits(53) if seed is None else check_seed(seed)
+        self.started = 0
+        """Counts abandoned matches too, so that the next does not repeat one."""
+
+    def terms(self) -> Terms:
+        wanted = (
+            1.0 if self.style == "strongest" else self.skill.strength_for(self.challenge.target)
+        )
+        doubt = _FIRST_DOUBT * 0.5 ** min(self.skill.matches, 50)
+        return Terms(self.style, self.challenge, self.challenge.limit(wanted), doubt)
+
+    def stream(self) -> Stream:
+        """Return the next match's own stream."""
+        return new_stream(self.seed, self.started, self.skill.matches)
+
+    def finish(self, evidence: Evidence, choices: Sequence[Choice]) -> Report:
+        self.skill.record(evidence)
+        return Report(
+            result=evidence.result,
+            hva=hva(choices),
+            rating=self.skill.rating(),
+            calibrated=self.skill.calibration is not None,
+            summary=self.skill.summary(),
+            evidence=evidence,
+            decisions=tuple(choices),
+        )
+
+    def state(self) -> Json:
+        return {
+            "style": self.style,
+            "challenge": dataclasses.asdict(self.challenge),
+            "skill": self.skill.to_json(),
+            "seed": self.seed,
+            "started": self.started,
+        }
+
+    @classmethod
+    def restore(cls, state: Json) -> "Pairing":
+        challenge, skill = Challenge(**state["challenge"]), Skill.from_json(state["skill"])
+        pairing = cls(state["style"], challenge, skill, state["seed"])
+        pairing.started = int(state["started"])
+        return pairing

@@ -1,0 +1,32 @@
+"""How hard a designer wants the opponent to be."""
+
+from dataclasses import dataclass
+
+from playsense.errors import InputError
+from playsense.opponents.dial import check_strength
+
+
+@dataclass(frozen=True, kw_only=True)
+class Challenge:
+    target: float = 0.5
+    """The player's score in the long run."""
+    floor: float = -1.0
+    ceiling: float = 1.0
+    strength: float | None = None
+    """Set, it freezes the opponent at that strength."""
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.target, int | float) and 0 < self.target < 1):
+            raise InputError(f"The target win rate must lie between 0 and 1, not {self.target!r}.")
+        if check_strength("floor", self.floor) > check_strength("ceiling", self.ceiling):
+            raise InputError(f"The floor, {self.floor}, is above the ceiling, {self.ceiling}.")
+        if self.strength is not None:
+            check_strength("strength", self.strength)
+
+    def limit(self, wanted: float) -> float:
+        """Return the strength to play at. Past ±1 it passes, unless the designer set a limit."""
+        if self.strength is not None:
+            return self.strength
+        if self.floor > -1:
+            wanted = max(wanted, self.floor)
+        return min(wanted, self.ceiling) if self.ceiling < 1 else wanted
