@@ -3,12 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 from playsense.errors import InputError
 from playsense.story import turn
 from playsense.story.arguments import known_name
 from playsense.taste import bandit_rules as rules
+from playsense.taste.taste import Taste
 
 FRESH_AFTER = 10
 
@@ -83,6 +84,53 @@ class Manager(ABC):
         return None
 
 
+class TasteManager(Manager):
+    """Furnishes each room with the player's favourite kind, and probes when `Taste` asks to."""
+
+    FURNISHES: ClassVar[bool] = True
+    CLEAR_LEAD = 1.5
+    """How many times an even share a kind must have, to count as the favourite."""
+
+    def __init__(self, kinds: tuple[str, ...], seed: int, taste: Taste | None = None) -> None:
+        """Give a `taste` to change its settings, or to go on from a saved one."""
+        super().__init__(kinds, seed)
+        self.taste = Taste(seed=seed) if taste is None else taste
+        self.taste.add(kinds)
+        self.probe: str | None = None
+        """This turn's probe."""
+
+    def choose(self, offer: Offer) -> list[str]:
+        added = []
+        if self.FURNISHES:
+            shares = self.model()
+            favourite = max(shares, key=shares.__getitem__)
+            if shares[favourite] * len(shares) >= self.CLEAR_LEAD and favourite not in offer.kinds:
+                added.append(favourite)
+        self.probe = self.taste.probe([*offer.kinds, *added], **self.hints(offer, added))
+        return [*added, self.probe] if self.probe else added
+
+    def observe(self, turn: Turn) -> None:
+        self.taste.observe(turn.offered, turn.chosen, **self.hints(turn.offer, turn.distractions))
+
+    def model(self) -> dict[str, float]:
+        return self.taste.shares()
+
+    def hints(self, offer: Offer, distractions: Iterable[str]) -> dict[str, Any]:
+        """What the world can tell `Taste` besides the offer. A thing freshens as it rests."""
+        fresh = {kind: (turns + 1) / (turns + 4) for kind, turns in offer.rested.items()}
+        known = fresh | dict.fromkeys(distractions, 1.0) if fresh or not offer.kinds else None
+        return {"fresh": known, "quest": offer.quest}
+
+
+class TasteProber(TasteManager):
+    """`Taste` on the terms of the paper's managers: it only probes, and may on every turn."""
+
+    FURNISHES = False
+
+    def __init__(self, kinds: tuple[str, ...], seed: int, taste: Taste | None = None) -> None:
+        super().__init__(kinds, seed, taste or Taste(seed=seed, budget=100))
+
+
 class Strategy(NamedTuple):
     """A compiled manager."""
 
@@ -106,8 +154,10 @@ MANAGERS: dict[str, Strategy | type[Manager]] = {
     "ucb1_tuned_authors": Strategy(turn.BANDIT, rules.AUTHORS_UCB_TUNED),
     "thompson": Strategy(turn.BANDIT, rules.THOMPSON),
     "hybrid": Strategy(turn.HYBRID, rules.THOMPSON),
+    "taste": TasteManager,
+    "taste_probes": TasteProber,
 }
-DEFAULT_MANAGER = "thompson"
+DEFAULT_MANAGER = "taste"
 
 
 def find_manager(manager: ManagerChoice) -> Strategy | type[Manager] | Manager:

@@ -4,6 +4,7 @@ import math
 import textwrap
 from collections import Counter
 
+from playsense.story.managers import TasteManager
 from playsense.story.parser import NotUnderstoodError
 from playsense.story.session import Scene, Story
 
@@ -87,6 +88,11 @@ class Narrator:
                 f"  {kind:{widest}} {share:4.0%} {bar:{_BAR}} "
                 f"chosen {chosen[kind]} of {offered[kind]} times on offer"
             )
+        if isinstance(manager.plugin, TasteManager):
+            lines += [
+                f"Around turn {shift.turn + 1} your taste shifted: {shift.summary}."
+                for shift in manager.plugin.taste.shifts
+            ]
         return "\n".join([*lines, f"Distractions: {added} added, {used} used."])
 
     def _page(self, *paragraphs: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from playsense.story.grounding import Command
-from playsense.story.players import GoalFocused
+from playsense.story.players import GoalFocused, Player
 from playsense.story.session import Story
 
 
@@ -98,7 +98,7 @@ class Moody(OddPlayer):
         return self.any_of(story, None) if self.restless else None
 
 
-ODD_PLAYERS = {
+ODD_PLAYERS: dict[str, type[Player]] = {
     "habit": Habitual,
     "argmax": Maximising,
     "tiring": Tiring,

@@ -44,14 +44,16 @@ def line_style(number: int) -> dict[str, Any]:
 
 @contextmanager
 def panels(
-    titles: Sequence[str], *, x: str, y: str, title: str = "", columns: int = 2
+    titles: Sequence[str], *, x: str, y: str, title: str = "", columns: int = 2, shared: bool = True
 ) -> Iterator[tuple[Figure, list[Axes]]]:
-    """Yield a figure and its panels, which share their scales and the first panel's legend."""
+    """Yield a figure and its panels, with the first panel's legend, on `shared` scales."""
     columns = min(columns, len(titles))
     rows = math.ceil(len(titles) / columns)
     with matplotlib.rc_context(_STYLE):
         figure = Figure(figsize=(9, 1.2 + 2.7 * rows), dpi=120, layout="constrained")
-        grid = list(figure.subplots(rows, columns, sharex=True, sharey=True, squeeze=False).flat)
+        grid = list(
+            figure.subplots(rows, columns, sharex=shared, sharey=shared, squeeze=False).flat
+        )
         axes = grid[: len(titles)]
         for spare in grid[len(titles) :]:
             spare.remove()

@@ -90,6 +90,7 @@ def run_study(
     """Run every player under every manager, `trials` times for each shift of favourite kind.
 
     A manager that has an `_authors` variant runs as that variant, unless `textbook` is set.
+    `taste` runs as `taste_probes`, which adds at most one distraction a turn, like the others.
     """
     world = load_world(world)
     trials = whole_number(trials, "Trials", 1)
@@ -97,6 +98,8 @@ def run_study(
     for label, manager in bosses.items():
         if not textbook and isinstance(manager, str) and f"{manager}_authors" in MANAGERS:
             bosses[label] = f"{manager}_authors"
+        if manager == "taste":
+            bosses[label] = "taste_probes"
     shifts = scenarios(world, seed=seed)
     if (runs := len(shifts) * len(agents) * len(bosses) * trials) > MAX_RUNS:
         raise InputError(f"That is {runs:,} runs, and a study can have at most {MAX_RUNS:,}.")

@@ -54,12 +54,12 @@ def foresee(forecast: Forecast, belief: Belief, seeks: bool, situation: Situatio
     hold(forecast.contest, belief, situation.offer, seeks)
     reached = 1.0 - _LAPSE
     for impulse in range(ERRAND + 1):
-        fires, slope = 0.0, 0.0
-        if situation.active[impulse]:
+        active, fires, slope = situation.active[impulse], 0.0, 0.0
+        if active:
             fires, slope = logistic_mean(belief.mean[impulse], variance_of(belief, impulse))
-        forecast.fires[impulse], forecast.fires_slope[impulse] = fires, slope
+        forecast.fires[impulse], forecast.fires_slope[impulse] = active * fires, active * slope
         forecast.reached[impulse] = reached
-        reached *= 1.0 - fires
+        reached *= 1.0 - active * fires
     for outcome in range(len(forecast.chance)):
         _foresee_outcome(forecast, situation, outcome)
 

@@ -78,7 +78,7 @@ def _pool_outside(
     contest: Contest, belief: Belief, offer: Ints, seeks: bool
 ) -> tuple[float, float]:
     """Return the mean and variance of the outside's log-strength."""
-    weights, strength = contest.outside, np.float64(belief.mean[OUTSIDE])
+    weights, strength = contest.outside, float(np.float64(belief.mean[OUTSIDE]))
     pooled = seeks and len(offer) < len(weights) - BEHAVIOUR
     for number in range(BEHAVIOUR, len(weights)):
         weights[number] = math.exp(belief.mean[number]) if pooled else 0.0

@@ -1,4 +1,8 @@
-"""When a probe may be spent."""
+"""When a probe may be spent.
+
+Learning a taste has an allowance, which lapses once the estimate is tight. After that the model
+only watches for a shift, on probes that it earns turn by turn.
+"""
 
 import numbers
 from dataclasses import dataclass, fields
@@ -8,8 +12,12 @@ from playsense.errors import InputError
 from playsense.saving import Json
 
 WINDOW = 100  # the turns over which the budget holds
-_SAVED_TURNS = 100  # how many turns' worth of watching may be saved up for a suspicion
-_SUSPICIOUS = 0.05
+
+_TIGHT = 0.12  # a spread of the estimate, as a Hellinger distance
+_WORTHLESS = 1e-5  # a gain
+_SUSPICIOUS = 0.05  # the chance of a shift at which the reserve is spent
+_RESERVE = 6.0
+_MOST_SAVED = 10.0
 
 
 @dataclass(slots=True)
@@ -21,46 +29,55 @@ class Pacing:
     cooldown: int
     allowance: int  # the probes left for learning the present taste
     savings: float = 0.0  # the probes earned for watching
+    usual_gain: float = 0.0  # of the probes lately considered for watching
     recent: int = 0  # one bit for each of the last turns, set if it had a probe
     rest: int = 0  # the turns of cool-down left
 
-    def __post_init__(self) -> None:
-        if not (isinstance(self.budget, numbers.Integral) and 0 <= self.budget <= WINDOW):
+    @classmethod
+    def starting(cls, budget: int, watch: float, cooldown: int) -> Self:
+        if not (isinstance(budget, numbers.Integral) and 0 <= int(budget) <= WINDOW):
             raise InputError(
                 f"The budget is the most probes in any {WINDOW} turns: a whole number from 0 to "
-                f"{WINDOW}, not {self.budget!r}."
+                f"{WINDOW}, not {budget!r}."
             )
-        if not (isinstance(self.watch, numbers.Real) and 0 <= self.watch <= 1):
-            raise InputError(f"watch must be a share of turns from 0 to 1, not {self.watch!r}.")
-        if not (isinstance(self.cooldown, numbers.Integral) and self.cooldown >= 0):
+        if not (isinstance(watch, numbers.Real) and 0.0 <= float(watch) <= 1.0):
+            raise InputError(f"watch must be a share of turns from 0 to 1, not {watch!r}.")
+        if not (isinstance(cooldown, numbers.Integral) and int(cooldown) >= 0):
             raise InputError(
-                f"The cooldown must be a whole number of turns from 0 up, not {self.cooldown!r}."
+                f"The cooldown must be a whole number of turns from 0 up, not {cooldown!r}."
             )
-        self.budget, self.watch, self.cooldown = (
-            int(self.budget),
-            float(self.watch),
-            int(self.cooldown),
-        )
-        self.allowance, self.savings = int(self.allowance), float(self.savings)
-        self.recent, self.rest = int(self.recent), int(self.rest)
+        return cls(int(budget), float(watch), int(cooldown), allowance=int(budget))
 
     @property
-    def open(self) -> bool:
-        """Whether the budget and the cool-down allow a probe on this turn."""
-        return self.rest <= 0 and self.recent.bit_count() < self.budget
+    def learning(self) -> bool:
+        return self.allowance > 0
 
-    def watch_is_due(self, suspicion: float) -> bool:
-        """Watching keeps a reserve, which it spends only on a suspected shift."""
-        reserve = 0.0 if suspicion > _SUSPICIOUS else self.watch * _SAVED_TURNS * (1.0 - self.watch)
-        return self.savings >= 1.0 + 0.5 * reserve
+    def may_probe(self, suspicion: float) -> bool:
+        if self.rest > 0 or self.recent.bit_count() >= self.budget:
+            return False
+        return self.learning or self.savings >= 1.0 + (suspicion < _SUSPICIOUS) * _RESERVE
 
-    def end_turn(self, *, probed: bool, learning: bool) -> None:
-        self.recent = (self.recent << 1 | probed) & ((1 << WINDOW - 1) - 1)
+    def accepts(self, gain: float, spread: float, suspicion: float) -> bool:
+        """Decide on the best probe. Watching waits for a turn that teaches more than usual."""
+        if self.learning:
+            if spread < _TIGHT:
+                self.allowance = 0
+            return self.learning and gain > _WORTHLESS
+        bar = self.usual_gain * (1.0 if suspicion < _SUSPICIOUS else 0.5)
+        self.usual_gain += 0.1 * (max(gain, 0.0) - self.usual_gain)
+        return gain > (0.0 if self.savings >= _MOST_SAVED else bar)
+
+    def end_turn(self, *, probed: bool) -> None:
+        self.recent = (self.recent << 1 | probed) % 2 ** (WINDOW - 1)
         self.rest = self.cooldown if probed else max(self.rest - 1, 0)
-        if probed and learning:
-            self.allowance -= 1
+        if self.learning:
+            self.allowance -= probed
         else:
-            self.savings = min(self.savings - probed + self.watch, 1.0 + self.watch * _SAVED_TURNS)
+            self.savings = min(self.savings - probed + self.watch, _MOST_SAVED)
+
+    def relearn(self) -> None:
+        """After a shift the player's behaviour is known, so half of the budget will do."""
+        self.allowance = max(self.allowance, (self.budget + 1) // 2)
 
     def to_json(self) -> Json:
         state = {field.name: getattr(self, field.name) for field in fields(self)}
@@ -68,4 +85,8 @@ class Pacing:
 
     @classmethod
     def from_json(cls, state: Json) -> Self:
-        return cls(**state | {"recent": int(state["recent"], 16)})
+        pacing = cls.starting(int(state["budget"]), state["watch"], int(state["cooldown"]))
+        pacing.allowance, pacing.rest = int(state["allowance"]), int(state["rest"])
+        pacing.savings, pacing.usual_gain = float(state["savings"]), float(state["usual_gain"])
+        pacing.recent = int(state["recent"], 16)
+        return pacing

@@ -1,6 +1,7 @@
 """Which kind, added to an offer, is expected to teach the most."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,10 +19,14 @@ _CANDIDATES = 5
 _OUTCOMES = 6
 
 
-def best_probe(
-    bank: Bank, cues: Cues, absent: Ints, stream: Stream, *, wary: bool
-) -> tuple[int, float]:
-    """Return the best of the `absent` kinds, and how much more it teaches than no probe.
+class Probe(NamedTuple):
+    kind: int
+    gain: float  # how much more the turn teaches with it than without
+    spread: float  # how loose the estimate is, as a Hellinger distance
+
+
+def best_probe(bank: Bank, cues: Cues, absent: Ints, stream: Stream, *, wary: bool) -> Probe:
+    """Return the best of the `absent` kinds.
 
     If `wary`, a shift is taken to be as likely as not, so the probe is one that would reveal it.
     """
@@ -33,23 +38,23 @@ def best_probe(
     rows = np.argsort(-weights, kind="stable")[:count]
     weights = weights[rows] / weights[rows].sum()
     shares, _, doubts = shares_by_hypothesis(bank, rows)
-    promise = _promise(weights, shares, doubts, absent, stream)
-    shortlist = absent[np.argsort(-promise, kind="stable")[:_CANDIDATES]]
-    return _best_of(bank, rows, weights, shares, cues, shortlist)
+    promise = _promise(weights, shares, doubts, stream)
+    shortlist = absent[np.argsort(-promise[absent], kind="stable")[:_CANDIDATES]]
+    kind, gain = _best_of(bank, rows, weights, shares, cues, shortlist)
+    return Probe(kind, gain, math.sqrt(0.5 * promise.sum()))
 
 
 @compiled
-def _promise(
-    weights: Floats, shares: Floats, doubts: Floats, kinds: Ints, stream: Stream
-) -> Floats:
+def _promise(weights: Floats, shares: Floats, doubts: Floats, stream: Stream) -> Floats:
     """Roughly the variance of the root of each kind's share. Ties are broken at random."""
-    promise = np.zeros(len(kinds))
-    for place, kind in enumerate(kinds):
+    promise = np.zeros(shares.shape[1])
+    for kind in range(len(promise)):
         root = 0.0
         for row, weight in enumerate(weights):
-            root += weight * math.sqrt(shares[row, kind])
-            promise[place] += weight * shares[row, kind] * (1.0 + 0.25 * doubts[row, kind])
-        promise[place] = (promise[place] - root**2) * (1.0 + 1e-3 * random_uniform(stream))
+            share = shares[row, kind]
+            root += weight * math.sqrt(share)
+            promise[kind] += weight * share * (1.0 + 0.25 * (1.0 - share) ** 2 * doubts[row, kind])
+        promise[kind] = (promise[kind] - root**2) * (1.0 + 1e-3 * random_uniform(stream))
     return promise
 
 

@@ -34,3 +34,9 @@ class Shift:
     noticed: int  # the turn whose choice gave it away
     before: str  # the favourite kind until then
     after: str  # and as it seemed when the shift was noticed
+
+    @property
+    def summary(self) -> str:
+        if self.before == self.after:
+            return f"{self.after} still first"
+        return f"from {self.before} to {self.after}"

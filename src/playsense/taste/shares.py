@@ -12,7 +12,9 @@ from playsense.taste.situation import Cues, situation_of
 from playsense.taste.styles import BEHAVIOUR, STYLE_SEEKS
 
 _TAIL = 0.05
-_MISFIT = 0.15**2  # variance in log-odds that stands for all that the model leaves out
+# No player is just as modelled, and no amount of play shows that. Intervals allow for it twice:
+_MISFIT = 0.25**2  # a variance in log-odds
+_NOISE = 0.1  # the share of choices that may have been made at random and taken for liking
 _SLIGHT = 0.002  # a weight too small to move an interval
 
 
@@ -43,10 +45,10 @@ def shares_by_hypothesis(bank: Bank, rows: Ints) -> Floats:
 
 
 def mean_shares(bank: Bank, weights: Floats) -> Floats:
-    """Each kind's mean share, with these weights on the hypotheses."""
-    rows = np.flatnonzero(weights)
-    shares: Floats = weights[rows] @ shares_by_hypothesis(bank, rows)[0]
-    return shares / shares.sum()
+    """The geometric mean of the shares, which has the least expected KL divergence."""
+    shares: Floats = np.exp(weights @ bank.means[:, BEHAVIOUR:] / weights.sum())
+    shares /= shares.sum()
+    return shares
 
 
 def share_intervals(bank: Bank) -> tuple[Floats, Floats]:
@@ -55,7 +57,9 @@ def share_intervals(bank: Bank) -> tuple[Floats, Floats]:
     rows = np.flatnonzero(weights >= min(_SLIGHT, weights.max()))
     _, odds, doubts = shares_by_hypothesis(bank, rows)
     mixture = weights[rows] / weights[rows].sum(), odds, np.sqrt(doubts + _MISFIT)
-    return _quantiles(*mixture, _TAIL), _quantiles(*mixture, 1.0 - _TAIL)
+    lows, highs = _quantiles(*mixture, _TAIL), _quantiles(*mixture, 1.0 - _TAIL)
+    sharper = np.clip((np.array([lows, highs]) - _NOISE / len(lows)) / (1.0 - _NOISE), 0.0, 1.0)
+    return np.minimum(lows, sharper[0]), np.maximum(highs, sharper[1])
 
 
 @compiled

@@ -1,14 +1,16 @@
 """A turn as the model sees it: the offer, and what each impulse would make the player do."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from playsense.compiled import Floats, Ints, Record, Records, compiled, inlined
+from playsense.compiled import Floats, Ints, Records, compiled, inlined
 from playsense.taste.beliefs import Singles
 from playsense.taste.styles import (
     AWAY,
     ERRAND,
+    FEW_KINDS,
     FRESH,
     HABIT,
     NO_KIND,
@@ -45,7 +47,7 @@ class Situation(NamedTuple):
 
     offer: Ints
     urges: Floats  # for each impulse and the errand, its chance of each outcome
-    active: Floats  # 1 for those that can act on this offer, else 0
+    active: Floats  # how far each can act on this offer, from 0 to 1
 
 
 @compiled
@@ -61,25 +63,47 @@ def situation_of(cues: Cues) -> Situation:
         urges[QUEST, place] = kind == cues.quest
         urges[FRESH, place] = cues.fresh[place] if len(cues.fresh) else guess
         urges[VARIETY, place] = unfamiliar**2
-        urges[ERRAND, place] = _errand(cues, memory, kind)
-    active = np.zeros(len(urges))
+        urges[ERRAND, place] = _errand(cues, kind)
+    active, many = np.zeros(len(urges)), len(cues.familiarity) > FEW_KINDS
     for impulse, urge in enumerate(urges):
-        total = 0.0
-        for chance in urge:
-            total += chance
-        if total > 0.0:
-            active[impulse] = 1.0
-            for outcome in range(len(urge)):
-                urge[outcome] /= total
+        # In a large catalogue nearly everything is unfamiliar, and an urge that treats all kinds
+        # alike would take the credit for the slight liking of each.
+        guessed = impulse == VARIETY or (impulse == FRESH and not len(cues.fresh))
+        active[impulse] = _to_chances(urge, _least(urge[:nothing]) if many and guessed else 0.0)
     return Situation(cues.offer, urges, active)
 
 
 @inlined
-def _errand(cues: Cues, memory: Record, kind: int) -> float:
-    """The quest step if the game names them; else a guess that chores are what was done lately."""
-    if memory.hears_quests or cues.quest != NO_KIND:
+def _least(urge: Floats) -> float:
+    least = math.inf
+    for strength in urge:
+        least = min(least, strength)
+    return least
+
+
+@inlined
+def _to_chances(urge: Floats, common: float) -> float:
+    """Take `common` off each outcome, scale the rest to chances, and return what part it was."""
+    whole, rest = 0.0, 0.0
+    for outcome in range(len(urge)):
+        whole += urge[outcome]
+        urge[outcome] = max(urge[outcome] - common, 0.0)
+        rest += urge[outcome]
+    if rest == 0.0:
+        return 0.0
+    for outcome in range(len(urge)):
+        urge[outcome] /= rest
+    return rest / whole
+
+
+@inlined
+def _errand(cues: Cues, kind: int) -> float:
+    """The quest step if the game names them; else, among few kinds, what was done lately."""
+    if cues.memory[0].hears_quests or cues.quest != NO_KIND:
         return 1.0 if kind == cues.quest else 0.0
-    return 0.0 if kind == cues.probe else 0.05 + np.float64(cues.familiarity[kind])
+    if len(cues.familiarity) > FEW_KINDS or kind == cues.probe:
+        return 0.0
+    return 0.05 + np.float64(cues.familiarity[kind])
 
 
 @inlined

@@ -25,10 +25,11 @@ _Prior = dict[int, tuple[float, float]]
 _RARE = (-5.5, 1.3)
 _SOME = (-2.5, 1.2)
 _OFTEN = (-0.5, 0.8)
+_CHORES = (-1.0, 1.5)
 _SETTLES: _Prior = {OUTSIDE: (-15.0, 0.01), WANDER: _SOME}  # takes the best of what is there
-_PICKY: _Prior = {OUTSIDE: (0.0, 1.5)}  # takes it only if it beats doing nothing
-_SEEKS: _Prior = {OUTSIDE: (0.0, 0.01), ERRAND: (-1.0, 1.5)}  # wants a kind, there or not
-_HALF_SEEKS: _Prior = {OUTSIDE: (-1.0, 0.7)}
+_PICKY: _Prior = {OUTSIDE: (0.0, 1.5), ERRAND: _CHORES, AWAY: (-3.0, 1.2)}  # if it beats nothing
+_SEEKS: _Prior = {OUTSIDE: (0.0, 0.01), ERRAND: _CHORES}  # wants a kind, there or not
+_HALF_SEEKS: _Prior = {OUTSIDE: (-1.0, 0.7)}  # often settles when it is not
 _ERRATIC: _Prior = dict.fromkeys(range(IMPULSES), _SOME)
 
 _STYLES: list[tuple[float, bool, _Prior]] = [  # weight, whether absent kinds pull, prior
@@ -36,20 +37,22 @@ _STYLES: list[tuple[float, bool, _Prior]] = [  # weight, whether absent kinds pu
     (0.03, False, _SETTLES | _ERRATIC),
     (0.03, False, _PICKY | _ERRATIC),
     (0.05, True, _SEEKS | _ERRATIC),
-    (0.22, False, _SETTLES),
+    (0.12, False, _SETTLES),
     (0.04, False, _SETTLES | {HABIT: _OFTEN}),
     (0.04, False, _SETTLES | {VARIETY: _OFTEN}),
-    (0.07, False, _PICKY),
-    (0.22, True, _SEEKS),
+    (0.26, False, _PICKY),
+    (0.14, True, _SEEKS),
     (0.08, True, _SEEKS | {HABIT: _OFTEN}),
-    (0.10, True, _SEEKS | {FRESH: _OFTEN}),
+    (0.16, True, _SEEKS | {FRESH: _OFTEN}),
     (0.04, True, _SEEKS | {VARIETY: _OFTEN}),
-    (0.04, True, _SEEKS | {QUEST: _OFTEN}),
+    (0.03, True, _SEEKS | {QUEST: _OFTEN}),
+    (0.03, True, _SEEKS | {WANDER: _SOME, AWAY: _OFTEN}),
     (0.04, True, _HALF_SEEKS),
 ]
 OPEN_STYLES = 3
 STYLE_WEIGHTS: Floats = np.array([weight for weight, _, _ in _STYLES])
 STYLE_SEEKS = np.array([seeks for _, seeks, _ in _STYLES])
+STYLE_FAMILIES = np.array([2 if seeks else prior[OUTSIDE][0] == 0.0 for _, seeks, prior in _STYLES])
 STYLE_MEANS, STYLE_DEVIATIONS = (
     np.array([[prior.get(number, _RARE) for number in range(BEHAVIOUR)] for _, _, prior in _STYLES])
     .transpose(2, 0, 1)
@@ -61,11 +64,11 @@ EVEN = 0
 MIXED = 1
 SHARP = 2
 LOOSENED = 3  # only after a shift: the old taste, held less firmly
-SHAPE_DEVIATIONS: Floats = np.array([0.5, 1.2, 2.0, 1.2])
-SHAPE_WEIGHTS: Floats = np.array([0.08, 0.4, 0.15])
-FAVOURITE_MEAN = 2.0
+SHAPE_DEVIATIONS: Floats = np.array([0.55, 1.3, 2.0, 1.2])
+SHAPE_WEIGHTS: Floats = np.array([0.06, 0.4, 0.3])
+FAVOURITE_MEAN = 2.2
 FAVOURITE_DEVIATION = 0.7
 NO_KIND = -1
 
 # Up to this many kinds, their correlations are kept and each is tried as the favourite.
-FEW_KINDS = 10
+FEW_KINDS = 8

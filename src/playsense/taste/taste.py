@@ -12,18 +12,18 @@ from playsense.errors import InputError
 from playsense.saving import Json, Saveable
 from playsense.taste.beliefs import first_bank, with_kinds
 from playsense.taste.catalogue import Catalogue, CheckedTurn, Estimate, checked_turn, distinct_kinds
-from playsense.taste.learning import RENEWAL, learn, renewed
+from playsense.taste.learning import learn
 from playsense.taste.pacing import Pacing
 from playsense.taste.probes import best_probe
+from playsense.taste.renewal import RENEWAL, renewed
 from playsense.taste.results import Fresh, Liking, Shift, Turn
 from playsense.taste.shares import mean_shares, outcome_chances, share_intervals
+from playsense.taste.shifts import notice
 from playsense.taste.situation import MEMORY, Cues
 from playsense.taste.snapshot import pack, pack_bank, require, unpack, unpack_bank
 from playsense.taste.styles import NO_KIND
 
 MOST_SHIFTS = 1000  # older ones are forgotten
-_ALARM = 0.6  # the chance of a shift at which it is announced
-_WORTH_A_PROBE = 2e-5  # the least that a probe must add to what a turn teaches
 _NO_WORD: Floats = np.zeros(0)
 
 
@@ -51,7 +51,7 @@ class Taste(Saveable):
         cooldown: int = 0,
         allowed: Iterable[str] | None = None,
     ) -> None:
-        self._pacing = Pacing(budget, watch, cooldown, allowance=budget)
+        self._pacing = Pacing.starting(budget, watch, cooldown)
         self._key = int(new_stream(seed)[0])
         self._allowed = None if allowed is None else distinct_kinds(allowed, "allowed")
         self._catalogue = Catalogue()
@@ -61,7 +61,6 @@ class Taste(Saveable):
         self._turns = 0
         self._shifts: list[Shift] = []
         self._probe: str | None = None  # handed out, and its turn not yet observed
-        self._probe_is_for_learning = False
         self.add([*distinct_kinds(kinds, "kinds"), *(self._allowed or ())])
 
     @property
@@ -97,24 +96,15 @@ class Taste(Saveable):
         """
         turn = checked_turn(offered, None, fresh, quest)
         self._grow(turn.offered)
-        self._probe, self._probe_is_for_learning = None, False
-        if not self._pacing.open:
-            return None
-        learning, watching = self._pacing.allowance > 0, self._pacing.watch_is_due(self.suspicion)
-        if not (learning or watching):
-            return None
-        cues = self._cues(turn)
-        absent = self._catalogue.absent(cues.offer, self._allowed)
-        if not len(absent):
-            return None
-        if learning:
-            kind, gain = best_probe(self._bank, cues, absent, self._stream(), wary=False)
-            learning = gain > _WORTH_A_PROBE
-        if watching and not learning:
-            kind, gain = best_probe(self._bank, cues, absent, self._stream(), wary=True)
-            watching = gain > 0.0
-        if learning or watching:
-            self._probe, self._probe_is_for_learning = self._catalogue.names[kind], learning
+        self._probe, suspicion = None, self.suspicion
+        if self._pacing.may_probe(suspicion):
+            cues = self._cues(turn)
+            absent = self._catalogue.absent(cues.offer, self._allowed)
+            if len(absent):
+                wary = not self._pacing.learning
+                best = best_probe(self._bank, cues, absent, self._stream(), wary=wary)
+                if self._pacing.accepts(best.gain, best.spread, suspicion):
+                    self._probe = self._catalogue.names[best.kind]
         return self._probe
 
     def observe(
@@ -156,6 +146,10 @@ class Taste(Saveable):
         bounds = np.minimum(lows, means).tolist(), np.maximum(highs, means).tolist()
         return Estimate(zip(self.kinds, map(Liking, means.tolist(), *bounds), strict=True))
 
+    def shares(self) -> dict[str, float]:
+        """Return the means of `estimate` alone, which is much quicker."""
+        return dict(zip(self._catalogue.names, self._shares().tolist(), strict=True))
+
     def predict(
         self, offered: Iterable[str], *, fresh: Fresh | None = None, quest: str | None = None
     ) -> dict[str | None, float]:
@@ -172,7 +166,7 @@ class Taste(Saveable):
         """Return the kind that the player likes best now, of `among` or of all."""
         kinds, shares = self._candidates(among)
         best = (shares >= shares.max() * (1.0 - 1e-6)).astype(np.float64)
-        return self._catalogue.names[kinds[random_index(self._stream(), best)]]
+        return self._catalogue.names[int(kinds[random_index(self._stream(), best)])]
 
     def mix(self, count: int, among: Iterable[str] | None = None) -> list[str]:
         """Return kinds for `count` places, in proportion to their shares, the best liked first."""
@@ -220,25 +214,15 @@ class Taste(Saveable):
         self._grow(turn.offered)
         cues = self._cues(turn, self._probe)
         suspicion = learn(self._bank, cues, self._catalogue.number(turn.chosen), turn.forced)
-        self._pacing.end_turn(probed=self._probe is not None, learning=self._probe_is_for_learning)
-        self._probe, self._probe_is_for_learning = None, False
-        shift = self._announce() if suspicion > _ALARM else None
+        self._pacing.end_turn(probed=self._probe is not None)
+        self._probe = None
+        shift = notice(self._bank, suspicion, self._turns, self._catalogue.names)
+        if shift:
+            self._shifts = [*self._shifts, shift][-MOST_SHIFTS:]
+            self._pacing.relearn()
         self._turns += 1
         if self._turns % RENEWAL == 0:
             self._bank = renewed(self._bank, self._turns)
-        return shift
-
-    def _announce(self) -> Shift:
-        labels = self._bank.labels
-        new = labels["weight"] * labels["rival"]
-        before, after = (
-            self._catalogue.names[mean_shares(self._bank, weights).argmax()]
-            for weights in (labels["weight"] - new, new)
-        )
-        shift = Shift(round(new @ labels["since"] / new.sum()), self._turns, before, after)
-        self._shifts = [*self._shifts, shift][-MOST_SHIFTS:]
-        labels["rival"] = 0
-        self._pacing.allowance = self._pacing.budget
         return shift
 
     def _state(self) -> Json:
@@ -250,7 +234,6 @@ class Taste(Saveable):
             "shifts": [dataclasses.asdict(shift) for shift in self._shifts],
             "pacing": self._pacing.to_json(),
             "probe": self._probe,
-            "probe_is_for_learning": self._probe_is_for_learning,
             "memory": pack(self._memory),
             "familiarity": pack(self._familiarity),
             "hypotheses": pack_bank(self._bank),
@@ -270,7 +253,6 @@ class Taste(Saveable):
         taste._pacing = Pacing.from_json(state["pacing"])
         taste._probe = state["probe"]
         catalogue.number(taste._probe)
-        taste._probe_is_for_learning = bool(state["probe_is_for_learning"])
         taste._memory = unpack(state["memory"], MEMORY, 1)
         taste._familiarity = unpack(state["familiarity"], "<f4", len(catalogue.names))
         require(taste._familiarity.min(initial=0.0) >= 0.0, "a familiarity is negative")
