@@ -1,0 +1,103 @@
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from playsense.cli import game_options as of_game
+from playsense.cli.options import AsJson, Cluster, Cores
+
+if TYPE_CHECKING:
+    from playsense.skill.rating import Rating
+
+app = typer.Typer()
+
+Column = Annotated[str | None, typer.Option(metavar="COLUMN", help="For a table of results.")]
+Columns = Annotated[
+    str | None, typer.Option(metavar="COLUMN,COLUMN", help="For a table of results.")
+]
+
+
+@app.command()
+def rate(
+    name: of_game.GameName,
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="Key logs, move lists or results.")
+    ],
+    names: Columns = None,
+    scores: Columns = None,
+    winner: Column = None,
+    loser: Column = None,
+    draw: Column = None,
+    result: Column = None,
+    characters: of_game.Characters = None,
+    p1: of_game.P1 = None,
+    p2: of_game.P2 = None,
+    hp: of_game.Hp = None,
+    seconds: of_game.Seconds = None,
+    rounds: of_game.Rounds = None,
+    rules: of_game.RuleSet = None,
+    cores: Cores = None,
+    cluster: Cluster = None,
+    as_json: AsJson = False,
+) -> None:
+    """Rate the players of recorded games, or of a table of results.
+
+    Results need no rules, so for them GAME can be any word, such as "results".
+    """
+    from playsense.tables import MissingColumnsError, read_table
+
+    columns: dict[str, Any] = {"winner": winner, "loser": loser, "draw": draw, "result": result}
+    columns |= {"names": names and names.split(","), "scores": scores and scores.split(",")}
+    if name == "results" or any(columns.values()):
+        return _rate_results(files, columns, as_json)
+    try:
+        read_table(files[0], ["p1_keys" if name.lower() == "arena" else "moves"])
+    except MissingColumnsError as no_moves:
+        try:
+            return _rate_results(files, columns, as_json)
+        except MissingColumnsError:
+            raise no_moves from None
+
+    from playsense.matches.calibrating import calibration_for
+    from playsense.matches.rating_records import rate_recordings, read_recordings
+    from playsense.parallel import workers
+
+    game = of_game.open_game(name, characters, p1, p2, hp, seconds, rounds, rules)
+    recordings = [recording for file in files for recording in read_recordings(game, file)]
+    with workers(cores, cluster):
+        rated = rate_recordings(game, recordings, calibration_for(game))
+    rows = [_row(row.player, row.rating, row.games) | {"summary": row.summary} for row in rated]
+    return _print(rows, as_json)
+
+
+def _rate_results(files: list[Path], columns: dict[str, Any], as_json: bool) -> None:
+    from playsense.skill.bradley_terry import fit_bradley_terry
+    from playsense.skill.results import read_results
+
+    table = fit_bradley_terry(result for file in files for result in read_results(file, **columns))
+    rows = [_row(row.player, row.rating, row.matches) | {"group": row.group} for row in table.rows]
+    _print(rows, as_json)
+    for note in table.notes:
+        print(note, file=sys.stderr)
+
+
+def _row(player: str, rating: "Rating", games: int) -> dict[str, Any]:
+    return {"player": player, **vars(rating), "games": games}
+
+
+def _print(rows: list[dict[str, Any]], as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(rows))
+        return
+    names = ["".join(filter(str.isprintable, row["player"])) for row in rows]
+    width = max(len("player"), *map(len, names))
+    grouped = rows[-1].get("group", 1) > 1
+    print(f"{'player':{width}}    Elo    90% interval  games")
+    for name, row in zip(names, rows, strict=True):
+        remark = f"group {row['group']}" if grouped else row.get("summary", "").rpartition("): ")[2]
+        print(
+            f"{name:{width}}  {row['elo']:5.0f}  {row['low']:5.0f} to {row['high']:5.0f}  "
+            f"{row['games']:5}  {remark}".rstrip()
+        )
