@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from playsense.saving import FilePath, replacing
-from playsense.studies.plots import line_style, panels
+from playsense.studies.plots import COLOURS, line_style, panels
 from playsense.tables import write_table
 from playsense.taste.logs import Choice, PlayerTaste, Timeline, json_text, timeline
 
@@ -54,7 +54,9 @@ def timeline_figure(timelines: Mapping[str, Timeline]) -> Figure:
         shown = {player: _most_liked(history) for player, history in timelines.items()}
         everyone = sorted({kind for kinds in shown.values() for kind in kinds})
         for panel, (player, history) in zip(axes, timelines.items(), strict=True):
-            _draw(panel, history, {kind: everyone.index(kind) for kind in shown[player]})
+            # A kind keeps its colour from panel to panel, if there are colours enough.
+            order = everyone if len(everyone) <= len(COLOURS) else shown[player]
+            _draw(panel, history, {kind: order.index(kind) for kind in shown[player]})
     return figure
 
 

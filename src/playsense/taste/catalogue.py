@@ -3,16 +3,18 @@
 import difflib
 import numbers
 from collections.abc import Collection, Iterable, Mapping
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn, TypeVar
 
 import numpy as np
 
 from playsense.compiled import Ints
 from playsense.errors import InputError
-from playsense.taste.results import Fresh, Liking
+from playsense.taste.results import Fresh
 from playsense.taste.styles import NO_KIND
 
 MOST_KINDS = 10_000
+
+_Value = TypeVar("_Value")
 
 
 class UnknownKindError(InputError, KeyError):
@@ -21,8 +23,8 @@ class UnknownKindError(InputError, KeyError):
     __str__ = Exception.__str__  # KeyError would put quotes around the message
 
 
-class Estimate(dict[str, Liking]):
-    """Each kind's `Liking`. It is a dict that explains a wrong key."""
+class ByKind(dict[str, _Value]):
+    """A dict that explains a wrong key."""
 
     def __missing__(self, kind: str) -> NoReturn:
         raise _unknown(kind, self)

@@ -124,11 +124,13 @@ def narrow(forecast: Forecast, belief: Belief, situation: Situation, steps: Floa
         learned += _taught(forecast, situation, outcome, step)
     # The sum bounds the part learned in any direction, so this keeps the covariance positive.
     restraint = _MOST_LEARNED / max(learned, _MOST_LEARNED)
-    for outcome, step in enumerate(steps):
-        weight = restraint * forecast.chance[outcome]
-        for number in range(len(step)):
-            for other in range(len(step)):
-                belief.covariance[number, other] -= weight * (step[number] * step[other])
+    for number in range(len(belief.covariance)):
+        for other in range(number + 1):
+            fall = 0.0
+            for outcome, chance in enumerate(forecast.chance):
+                fall += chance * steps[outcome, number] * steps[outcome, other]
+            belief.covariance[number, other] -= restraint * fall
+            belief.covariance[other, number] = belief.covariance[number, other]
     if len(belief.variance):
         _narrow_unlinked(forecast, belief, situation)
 

@@ -1,6 +1,6 @@
 """When a probe may be spent.
 
-Learning a taste has an allowance, which lapses once the estimate is tight. After that the model
+Learning a taste has an allowance, which rests once the estimate is tight. After that the model
 only watches for a shift, on probes that it earns turn by turn.
 """
 
@@ -13,11 +13,11 @@ from playsense.saving import Json
 
 WINDOW = 100  # the turns over which the budget holds
 
-_TIGHT = 0.12  # a spread of the estimate, as a Hellinger distance
+_TIGHT = 0.11  # a spread of the estimate, as a Hellinger distance
 _WORTHLESS = 1e-5  # a gain
 _SUSPICIOUS = 0.05  # the chance of a shift at which the reserve is spent
-_RESERVE = 6.0
-_MOST_SAVED = 10.0
+_RESERVE = 4.0
+_MOST_SAVED = 8.0
 
 
 @dataclass(slots=True)
@@ -28,6 +28,7 @@ class Pacing:
     watch: float
     cooldown: int
     allowance: int  # the probes left for learning the present taste
+    tight: bool = False  # whether the estimate has become good enough
     savings: float = 0.0  # the probes earned for watching
     usual_gain: float = 0.0  # of the probes lately considered for watching
     recent: int = 0  # one bit for each of the last turns, set if it had a probe
@@ -50,7 +51,7 @@ class Pacing:
 
     @property
     def learning(self) -> bool:
-        return self.allowance > 0
+        return self.allowance > 0 and not self.tight
 
     def may_probe(self, suspicion: float) -> bool:
         if self.rest > 0 or self.recent.bit_count() >= self.budget:
@@ -60,8 +61,7 @@ class Pacing:
     def accepts(self, gain: float, spread: float, suspicion: float) -> bool:
         """Decide on the best probe. Watching waits for a turn that teaches more than usual."""
         if self.learning:
-            if spread < _TIGHT:
-                self.allowance = 0
+            self.tight = spread < _TIGHT
             return self.learning and gain > _WORTHLESS
         bar = self.usual_gain * (1.0 if suspicion < _SUSPICIOUS else 0.5)
         self.usual_gain += 0.1 * (max(gain, 0.0) - self.usual_gain)
@@ -77,7 +77,7 @@ class Pacing:
 
     def relearn(self) -> None:
         """After a shift the player's behaviour is known, so half of the budget will do."""
-        self.allowance = max(self.allowance, (self.budget + 1) // 2)
+        self.allowance, self.tight = max(self.allowance, (self.budget + 1) // 2), False
 
     def to_json(self) -> Json:
         state = {field.name: getattr(self, field.name) for field in fields(self)}
@@ -88,5 +88,5 @@ class Pacing:
         pacing = cls.starting(int(state["budget"]), state["watch"], int(state["cooldown"]))
         pacing.allowance, pacing.rest = int(state["allowance"]), int(state["rest"])
         pacing.savings, pacing.usual_gain = float(state["savings"]), float(state["usual_gain"])
-        pacing.recent = int(state["recent"], 16)
+        pacing.recent, pacing.tight = int(state["recent"], 16), bool(state["tight"])
         return pacing

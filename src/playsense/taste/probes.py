@@ -41,7 +41,7 @@ def best_probe(bank: Bank, cues: Cues, absent: Ints, stream: Stream, *, wary: bo
     promise = _promise(weights, shares, doubts, stream)
     shortlist = absent[np.argsort(-promise[absent], kind="stable")[:_CANDIDATES]]
     kind, gain = _best_of(bank, rows, weights, shares, cues, shortlist)
-    return Probe(kind, gain, math.sqrt(0.5 * promise.sum()))
+    return Probe(kind, gain, math.sqrt(max(0.5 * promise.sum(), 0.0)))
 
 
 @compiled

@@ -34,8 +34,9 @@ from playsense.taste.styles import (
     STYLE_WEIGHTS,
 )
 
-RENEWAL = 4  # the turns between two renewals
-HAZARD = 0.0015  # the chance of a shift on any one turn
+RENEWAL = 4  # the choices between two renewals
+_HAZARD = 0.002  # the chance of a shift between two choices
+_RIVAL_LIFE = 120  # choices; rivals fade, so that time alone never adds up to an alarm
 
 # How a shift's chance is shared out. The behaviour changes too in each of the open styles.
 _NEW_FAVOURITE, _NEW_MIXED, _NEW_LOOSENED, _NEW_STYLE = 0.72, 0.13, 0.13, 0.007
@@ -46,11 +47,11 @@ _MOST_RIVALS, _LEAST_RIVAL = 12, 3e-5
 _HOPELESS = 1e-12
 _FLOOR_STEP = 1.25
 _NO_PARENT = -1
-_LIKING_DRIFT, _BEHAVIOUR_DRIFT = 2e-5, 2e-4  # variance gained in a turn
+_LIKING_DRIFT, _BEHAVIOUR_DRIFT = 2e-5, 2e-4  # variance gained with each choice
 
 
 @compiled
-def renewed(bank: Bank, turn: int) -> Bank:
+def renewed(bank: Bank, turn: int, choices: int) -> Bank:
     """Drop the unlikely hypotheses, let the rest drift, and add rivals that begin on this turn."""
     kinds = bank.means.shape[1] - BEHAVIOUR
     parents, masses = _parents(bank)
@@ -58,7 +59,7 @@ def renewed(bank: Bank, turn: int) -> Bank:
     for mass in masses:
         room += (mass >= _LEAST_PARENT) * (2 + FEW_KINDS)
     new = empty_bank(room, kinds)
-    rows = _keep_likely(bank, new, turn)
+    rows = _keep_likely(bank, new, choices)
     for style in range(OPEN_STYLES):
         _begin(new.labels[rows], turn, style, MIXED, NO_KIND, _NEW_STYLE)
         rows = _admit(new, rows, bank, _NO_PARENT)
@@ -73,14 +74,15 @@ def renewed(bank: Bank, turn: int) -> Bank:
 
 
 @inlined
-def _keep_likely(bank: Bank, new: Bank, turn: int) -> int:
-    holders = max(_FIRST_HOLDERS - 2 * turn, _MOST_HOLDERS)
+def _keep_likely(bank: Bank, new: Bank, choices: int) -> int:
+    holders = max(_FIRST_HOLDERS - 2 * choices, _MOST_HOLDERS)
     floors = _floor(bank, 0, holders, _LEAST_HOLDER), _floor(bank, 1, _MOST_RIVALS, _LEAST_RIVAL)
     rows = 0
     for row, label in enumerate(bank.labels):
         if label.weight >= floors[label.rival] or _is_last_of_its_sort(bank, label):
             copy_row(bank, row, new, rows)
             _drift(belief_at(new, rows), label)
+            new.labels[rows].weight *= 1.0 - label.rival * RENEWAL / _RIVAL_LIFE
             rows += 1
     return rows
 
@@ -133,10 +135,11 @@ def _parents(bank: Bank) -> tuple[Ints, Floats]:
     """Each style's likeliest holder, and the weight of all its holders."""
     parents, masses = np.zeros(len(STYLE_WEIGHTS), np.int64), np.zeros(len(STYLE_WEIGHTS))
     for row, label in enumerate(bank.labels):
-        if not label.rival:
-            if not masses[label.style] or label.weight > bank.labels[parents[label.style]].weight:
-                parents[label.style] = row
-            masses[label.style] += label.weight
+        if label.rival:
+            continue
+        if not masses[label.style] or label.weight > bank.labels[parents[label.style]].weight:
+            parents[label.style] = row
+        masses[label.style] += label.weight
     return parents, masses
 
 
@@ -155,7 +158,7 @@ def _drift(belief: Belief, label: Record) -> None:
 
 @inlined
 def _begin(label: Record, turn: int, style: int, shape: int, favourite: int, share: float) -> None:
-    label.weight, label.since, label.rival = RENEWAL * HAZARD * share, turn, 1
+    label.weight, label.since, label.rival = RENEWAL * _HAZARD * share, turn, 1
     label.style, label.shape, label.favourite = style, shape, favourite
 
 

@@ -9,10 +9,10 @@ from playsense.taste.results import Shift
 from playsense.taste.shares import mean_shares
 
 # Hellinger distances between the old taste and the new:
-_PLAIN = 0.45  # announced at even odds; the odds needed go with the fourth power of its inverse
+_PLAIN = 0.4  # from here up even odds will do; half of it needs odds of 16 to 1
 _SLIGHTEST = 0.12  # below this the taste is the same
 # Chances of a shift:
-_LEAST, _CERTAIN = 0.25, 0.99
+_LEAST, _CERTAIN = 0.5, 0.99
 
 
 def notice(bank: Bank, suspicion: float, turn: int, kinds: list[str]) -> Shift | None:

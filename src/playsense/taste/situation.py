@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playsense.compiled import Floats, Ints, Records, compiled, inlined
+from playsense.compiled import Floats, Ints, Records, compiled, inlined, kernel
 from playsense.taste.beliefs import Singles
 from playsense.taste.styles import (
     AWAY,
@@ -106,7 +106,7 @@ def _errand(cues: Cues, kind: int) -> float:
     return 0.05 + np.float64(cues.familiarity[kind])
 
 
-@inlined
+@kernel
 def remember(cues: Cues, chosen: int) -> None:
     memory, familiarity = cues.memory[0], cues.familiarity
     for kind in range(len(familiarity)):

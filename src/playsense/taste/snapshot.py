@@ -11,7 +11,7 @@ from playsense.taste.beliefs import LABEL, Bank, empty_bank
 from playsense.taste.styles import LOOSENED, NO_KIND, STYLE_WEIGHTS
 
 _MOST_HYPOTHESES = 1000
-_LARGEST = 1e3
+_LARGEST = 1e6
 
 
 def pack(array: NDArray[Any]) -> str:

@@ -20,51 +20,56 @@ ERRAND = 6  # the log-odds that a player who wants nothing on offer does a chore
 OUTSIDE = 7  # the pull of everything that is not on offer
 BEHAVIOUR = 8  # where the likings begin
 
-# A mean and a standard deviation for each of the numbers above.
-_Prior = dict[int, tuple[float, float]]
-_RARE = (-5.5, 1.3)
-_SOME = (-2.5, 1.2)
-_OFTEN = (-0.5, 0.8)
-_CHORES = (-1.0, 1.5)
-_SETTLES: _Prior = {OUTSIDE: (-15.0, 0.01), WANDER: _SOME}  # takes the best of what is there
-_PICKY: _Prior = {OUTSIDE: (0.0, 1.5), ERRAND: _CHORES, AWAY: (-3.0, 1.2)}  # if it beats nothing
-_SEEKS: _Prior = {OUTSIDE: (0.0, 0.01), ERRAND: _CHORES}  # wants a kind, there or not
-_HALF_SEEKS: _Prior = {OUTSIDE: (-1.0, 0.7)}  # often settles when it is not
-_ERRATIC: _Prior = dict.fromkeys(range(IMPULSES), _SOME)
+# Families of style: what competes with the offer.
+_SETTLES = 0  # nothing: the best of what is there will do
+_PICKY = 1  # doing nothing, which has a worth of its own
+_SEEKS = 2  # the absent kinds: the player wants a kind, whether it is there or not
 
-_STYLES: list[tuple[float, bool, _Prior]] = [  # weight, whether absent kinds pull, prior
+# Priors: a mean and a standard deviation for some of the numbers above. The others are _RARE.
+_Prior = dict[int, tuple[float, float]]
+_RARE, _SOME, _OFTEN = (-5.5, 1.3), (-2.5, 1.2), (-0.5, 0.8)
+_ERRATIC: _Prior = dict.fromkeys(range(IMPULSES), _SOME)
+_FAMILIES: dict[int, _Prior] = {
+    _SETTLES: {OUTSIDE: (-15.0, 0.01), WANDER: _SOME},
+    _PICKY: {OUTSIDE: (0.0, 1.5), ERRAND: (-1.0, 1.5), AWAY: (-3.0, 1.2)},
+    _SEEKS: {OUTSIDE: (0.0, 0.01), ERRAND: (-1.0, 1.5)},
+}
+
+_STYLES: list[tuple[float, int, _Prior]] = [  # weight, family, and what sets it apart
     # The first three assume little, so a player who changes altogether is described by one.
-    (0.03, False, _SETTLES | _ERRATIC),
-    (0.03, False, _PICKY | _ERRATIC),
-    (0.05, True, _SEEKS | _ERRATIC),
-    (0.12, False, _SETTLES),
-    (0.04, False, _SETTLES | {HABIT: _OFTEN}),
-    (0.04, False, _SETTLES | {VARIETY: _OFTEN}),
-    (0.26, False, _PICKY),
-    (0.14, True, _SEEKS),
-    (0.08, True, _SEEKS | {HABIT: _OFTEN}),
-    (0.16, True, _SEEKS | {FRESH: _OFTEN}),
-    (0.04, True, _SEEKS | {VARIETY: _OFTEN}),
-    (0.03, True, _SEEKS | {QUEST: _OFTEN}),
-    (0.03, True, _SEEKS | {WANDER: _SOME, AWAY: _OFTEN}),
-    (0.04, True, _HALF_SEEKS),
+    (0.03, _SETTLES, _ERRATIC),
+    (0.03, _PICKY, _ERRATIC),
+    (0.05, _SEEKS, _ERRATIC),
+    (0.12, _SETTLES, {}),
+    (0.04, _SETTLES, {HABIT: _OFTEN}),
+    (0.04, _SETTLES, {VARIETY: _OFTEN}),
+    (0.26, _PICKY, {}),
+    (0.14, _SEEKS, {}),
+    (0.08, _SEEKS, {HABIT: _OFTEN}),
+    (0.20, _SEEKS, {FRESH: _OFTEN}),
+    (0.04, _SEEKS, {VARIETY: _OFTEN}),
+    (0.03, _SEEKS, {QUEST: _OFTEN}),
+    (0.03, _SEEKS, {WANDER: _SOME, AWAY: _OFTEN}),
+    (0.04, _SEEKS, {OUTSIDE: (-1.0, 0.7), ERRAND: _RARE}),  # often settles after all
 ]
 OPEN_STYLES = 3
 STYLE_WEIGHTS: Floats = np.array([weight for weight, _, _ in _STYLES])
-STYLE_SEEKS = np.array([seeks for _, seeks, _ in _STYLES])
-STYLE_FAMILIES = np.array([2 if seeks else prior[OUTSIDE][0] == 0.0 for _, seeks, prior in _STYLES])
-STYLE_MEANS, STYLE_DEVIATIONS = (
-    np.array([[prior.get(number, _RARE) for number in range(BEHAVIOUR)] for _, _, prior in _STYLES])
-    .transpose(2, 0, 1)
-    .copy()
+STYLE_FAMILIES = np.array([family for _, family, _ in _STYLES])
+STYLE_SEEKS = STYLE_FAMILIES == _SEEKS
+_PRIORS = np.array(
+    [
+        [(_FAMILIES[family] | own).get(number, _RARE) for number in range(BEHAVIOUR)]
+        for _, family, own in _STYLES
+    ]
 )
+STYLE_MEANS, STYLE_DEVIATIONS = _PRIORS[:, :, 0].copy(), _PRIORS[:, :, 1].copy()
 
 # Shapes of taste: how far the likings lie apart. One kind may stand out from an even taste.
 EVEN = 0
 MIXED = 1
 SHARP = 2
 LOOSENED = 3  # only after a shift: the old taste, held less firmly
-SHAPE_DEVIATIONS: Floats = np.array([0.55, 1.3, 2.0, 1.2])
+SHAPE_DEVIATIONS: Floats = np.array([0.55, 1.3, 2.4, 1.2])
 SHAPE_WEIGHTS: Floats = np.array([0.06, 0.4, 0.3])
 FAVOURITE_MEAN = 2.2
 FAVOURITE_DEVIATION = 0.7

@@ -11,7 +11,7 @@ from playsense.compiled import Floats, Ints, Stream, new_stream, random_index, r
 from playsense.errors import InputError
 from playsense.saving import Json, Saveable
 from playsense.taste.beliefs import first_bank, with_kinds
-from playsense.taste.catalogue import Catalogue, CheckedTurn, Estimate, checked_turn, distinct_kinds
+from playsense.taste.catalogue import ByKind, Catalogue, CheckedTurn, checked_turn, distinct_kinds
 from playsense.taste.learning import learn
 from playsense.taste.pacing import Pacing
 from playsense.taste.probes import best_probe
@@ -19,7 +19,7 @@ from playsense.taste.renewal import RENEWAL, renewed
 from playsense.taste.results import Fresh, Liking, Shift, Turn
 from playsense.taste.shares import mean_shares, outcome_chances, share_intervals
 from playsense.taste.shifts import notice
-from playsense.taste.situation import MEMORY, Cues
+from playsense.taste.situation import MEMORY, Cues, remember
 from playsense.taste.snapshot import pack, pack_bank, require, unpack, unpack_bank
 from playsense.taste.styles import NO_KIND
 
@@ -59,6 +59,7 @@ class Taste(Saveable):
         self._familiarity = np.zeros(0, np.float32)
         self._memory = np.array([(NO_KIND, 0, 0)], MEMORY)
         self._turns = 0
+        self._choices = 0  # the turns on which the player had a say
         self._shifts: list[Shift] = []
         self._probe: str | None = None  # handed out, and its turn not yet observed
         self.add([*distinct_kinds(kinds, "kinds"), *(self._allowed or ())])
@@ -141,14 +142,14 @@ class Taste(Saveable):
     def estimate(self) -> dict[str, Liking]:
         """Return each kind's share of the liking: how often it would be wanted among them all."""
         if len(self._catalogue.names) < 2:
-            return Estimate.fromkeys(self._catalogue.names, Liking(1.0, 1.0, 1.0))
+            return ByKind({kind: Liking(1.0, 1.0, 1.0) for kind in self._catalogue.names})
         means, (lows, highs) = self._shares(), share_intervals(self._bank)
         bounds = np.minimum(lows, means).tolist(), np.maximum(highs, means).tolist()
-        return Estimate(zip(self.kinds, map(Liking, means.tolist(), *bounds), strict=True))
+        return ByKind(zip(self.kinds, map(Liking, means.tolist(), *bounds), strict=True))
 
     def shares(self) -> dict[str, float]:
         """Return the means of `estimate` alone, which is much quicker."""
-        return dict(zip(self._catalogue.names, self._shares().tolist(), strict=True))
+        return ByKind(zip(self._catalogue.names, self._shares().tolist(), strict=True))
 
     def predict(
         self, offered: Iterable[str], *, fresh: Fresh | None = None, quest: str | None = None
@@ -198,6 +199,7 @@ class Taste(Saveable):
     def _grow(self, kinds: Iterable[str]) -> None:
         if newcomers := self._catalogue.newcomers(kinds):
             self._catalogue.extend(newcomers)
+            self._pacing.tight = False
             self._bank = with_kinds(self._bank, len(self._catalogue.names))
             self._familiarity = np.append(self._familiarity, np.zeros(len(newcomers), np.float32))
 
@@ -213,16 +215,24 @@ class Taste(Saveable):
     def _observe(self, turn: CheckedTurn) -> Shift | None:
         self._grow(turn.offered)
         cues = self._cues(turn, self._probe)
-        suspicion = learn(self._bank, cues, self._catalogue.number(turn.chosen), turn.forced)
+        chosen, shift = self._catalogue.number(turn.chosen), None
         self._pacing.end_turn(probed=self._probe is not None)
         self._probe = None
+        if turn.offered and not turn.forced:
+            shift = self._learn(cues, chosen)
+        remember(cues, chosen)
+        self._turns += 1
+        return shift
+
+    def _learn(self, cues: Cues, chosen: int) -> Shift | None:
+        suspicion = learn(self._bank, cues, chosen)
         shift = notice(self._bank, suspicion, self._turns, self._catalogue.names)
         if shift:
             self._shifts = [*self._shifts, shift][-MOST_SHIFTS:]
             self._pacing.relearn()
-        self._turns += 1
-        if self._turns % RENEWAL == 0:
-            self._bank = renewed(self._bank, self._turns)
+        self._choices += 1
+        if self._choices % RENEWAL == 0:
+            self._bank = renewed(self._bank, self._turns + 1, self._choices)
         return shift
 
     def _state(self) -> Json:
@@ -231,6 +241,7 @@ class Taste(Saveable):
             "allowed": None if self._allowed is None else list(self._allowed),
             "key": f"{self._key:x}",  # as text, since JSON readers round long integers
             "turns": self._turns,
+            "choices": self._choices,
             "shifts": [dataclasses.asdict(shift) for shift in self._shifts],
             "pacing": self._pacing.to_json(),
             "probe": self._probe,
@@ -247,8 +258,9 @@ class Taste(Saveable):
         allowed = state["allowed"]
         taste._allowed = None if allowed is None else distinct_kinds(allowed, "allowed")
         catalogue.numbers(taste._allowed or ())
-        taste._key, taste._turns = int(state["key"], 16), int(state["turns"])
-        require(0 <= taste._turns < 1e15, "the count of turns is out of range")
+        taste._key = int(state["key"], 16)
+        taste._turns, taste._choices = int(state["turns"]), int(state["choices"])
+        require(0 <= taste._choices <= taste._turns < 1e15, "the count of turns is out of range")
         taste._shifts = [Shift(**shift) for shift in state["shifts"]]
         taste._pacing = Pacing.from_json(state["pacing"])
         taste._probe = state["probe"]
