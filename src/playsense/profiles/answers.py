@@ -1,0 +1,63 @@
+"""What each event is answered with. The answer is stored, so that a retry gets the same one."""
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from playsense.profiles.events import Shown, Target
+from playsense.skill.difficulty import LevelRating
+from playsense.skill.rating import Rating
+from playsense.taste.results import Shift
+
+
+class Answer(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, allow_inf_nan=False, json_schema_serialization_defaults_required=True
+    )
+    event_id: str
+    duplicate: bool = Field(default=False, description="The event was on the record already.")
+
+
+class ChoiceAnswer(Answer):
+    shift: Shift | None = Field(
+        default=None, description="The shift of taste that this choice revealed."
+    )
+
+
+class ProbeAnswer(Answer):
+    kind: str | None = Field(default=None, description="The kind to add to the offer, if any.")
+
+
+class MoveAnswer(Answer):
+    move: str
+    target: Target
+
+
+class MatchAnswer(Answer):
+    rating: Rating
+    summary: str
+    matches: int
+    model: str = Field(description="The version of the models that made the rating.")
+    calibration: str | None = Field(description="The version of its scale; null if nominal.")
+
+
+class FinishAnswer(MatchAnswer):
+    hva: float
+    target: Target
+    evidence: Shown
+
+
+class LevelAnswer(Answer):
+    next: str | int | float = Field(description="The level to play next.")
+    rating: LevelRating
+    target: Target
+
+
+ANSWERS: dict[str, type[Answer]] = {
+    "choice": ChoiceAnswer,
+    "probe": ProbeAnswer,
+    "kinds": Answer,
+    "move": MoveAnswer,
+    "finish": FinishAnswer,
+    "levels": LevelAnswer,
+    "result": LevelAnswer,
+    "match": MatchAnswer,
+}

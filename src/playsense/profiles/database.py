@@ -1,0 +1,150 @@
+"""Opens SQLite or PostgreSQL, brings its tables up to date, and hands out transactions."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+from alembic import command
+from alembic.config import Config
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy.dialects import postgresql, sqlite
+
+from playsense.errors import InputError, import_extra
+from playsense.profiles.errors import StorageError
+from playsense.profiles.scales import data_folder
+from playsense.saving import FilePath
+
+_PATIENCE = 10  # seconds to wait for a connection or a lock
+_MIGRATION_LOCK = 0x706C6179
+
+# A commit returns only when the disk has it, and what is deleted is overwritten.
+_PRAGMAS = ("synchronous=FULL", "fullfsync=ON", "foreign_keys=ON", "secure_delete=ON")
+
+
+class Database:
+    def __init__(self, location: FilePath | None = None) -> None:
+        """`location` is a URL or an SQLite file; by default, one in the user's data folder."""
+        url = _url(location or data_folder() / "profiles.db")
+        self.name = url.render_as_string(hide_password=True)
+        self.is_sqlite = url.get_backend_name() == "sqlite"
+        self._engine = _sqlite_engine(url) if self.is_sqlite else _postgresql_engine(url)
+        # SQLite's own way to wait for a writer is to sleep and try again.
+        self._one_writer = threading.Lock() if self.is_sqlite else nullcontext()
+        try:
+            self._migrate()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def reading(self) -> Iterator[sa.Connection]:
+        """Yield a view of the database at one moment."""
+        repeatable = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"
+        with self._connected() as connection:
+            connection.exec_driver_sql("BEGIN" if self.is_sqlite else repeatable)
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[sa.Connection]:
+        """Yield a transaction, which is on the disk when the block ends, or else undone."""
+        with self._one_writer, self._connected() as connection:
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    def upsert(self, table: sa.Table, keys: list[str], updated: list[str]) -> sa.Insert:
+        """Return an insert that sets the `updated` columns of a row whose `keys` are taken."""
+        insert = sqlite.insert(table) if self.is_sqlite else postgresql.insert(table)
+        changes = {name: insert.excluded[name] for name in updated}
+        return insert.on_conflict_do_update(index_elements=keys, set_=changes)
+
+    def scrub(self) -> None:
+        """Empty SQLite's log, which still holds rows that were deleted."""
+        if self.is_sqlite:
+            with self._one_writer, self._connected() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    @contextmanager
+    def _connected(self) -> Iterator[sa.Connection]:
+        try:
+            with self._engine.begin() as connection:
+                yield connection
+        except (sa.exc.DBAPIError, sa.exc.TimeoutError) as error:
+            reason = str(getattr(error, "orig", error)).partition("\n")[0]
+            raise StorageError(f"Cannot use the database {self.name}: {reason}") from error
+
+    def _migrate(self) -> None:
+        config = Config()
+        config.set_main_option("script_location", "playsense.profiles:migrations")
+        known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
+        with self.reading() as connection:
+            found = MigrationContext.configure(connection).get_current_heads()
+        if unknown := set(found) - set(known):
+            raise StorageError(
+                f"{self.name} has format {min(unknown)}, from a newer playsense or another "
+                f"program. This playsense reads up to {known[0]}, and has left it untouched."
+            )
+        if self.is_sqlite:
+            with self._connected() as connection:
+                connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+        if found != (known[0],):
+            with self.writing() as connection:
+                if not self.is_sqlite:
+                    connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+                config.attributes["connection"] = connection
+                command.upgrade(config, "head")
+
+
+def _url(location: FilePath) -> sa.URL:
+    if "://" not in str(location):
+        return sa.URL.create("sqlite", database=str(Path(location).expanduser()))
+    try:
+        url = sa.make_url(str(location))
+    except (sa.exc.ArgumentError, ValueError):
+        url = None
+    if url and url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url and url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
+        return url.set(drivername="sqlite")
+    raise InputError("The database is a file, sqlite:///FILE or postgresql://USER@HOST/NAME.")
+
+
+def _sqlite_engine(url: sa.URL) -> sa.Engine:
+    path = Path(str(url.database))
+    try:
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch(mode=0o600)
+    except OSError as error:
+        raise StorageError(f"Cannot make the database {path}: {error.strerror}.") from error
+    # With no isolation level, the driver leaves it to us to begin a transaction.
+    engine = sa.create_engine(url, connect_args={"timeout": _PATIENCE, "isolation_level": None})
+
+    @sa.event.listens_for(engine, "connect")
+    def prepare(connection: sqlite3.Connection, _: Any) -> None:
+        for pragma in _PRAGMAS:
+            connection.execute(f"PRAGMA {pragma}")
+
+    return engine
+
+
+def _postgresql_engine(url: sa.URL) -> sa.Engine:
+    import_extra("psycopg", "postgres")
+    engine = sa.create_engine(url, connect_args={"connect_timeout": _PATIENCE}, pool_pre_ping=True)
+
+    @sa.event.listens_for(engine, "connect")
+    def prepare(connection: Any, _: Any) -> None:
+        connection.execute(f"SET lock_timeout = '{_PATIENCE}s'")
+        if connection.execute("SHOW synchronous_commit").fetchone()[0] == "off":
+            connection.execute("SET synchronous_commit = on")
+        connection.commit()
+
+    return engine

@@ -1,0 +1,15 @@
+"""What can go wrong with a store, besides bad input."""
+
+from playsense.errors import InputError, PlaysenseError
+
+
+class ConflictError(InputError):
+    """The request contradicts what is stored."""
+
+
+class NotFoundError(InputError):
+    """There is no such class, learner or match."""
+
+
+class StorageError(PlaysenseError):
+    """The database cannot be used. An event that meets this is safe to send again."""

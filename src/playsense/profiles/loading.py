@@ -1,0 +1,118 @@
+"""From rows to profiles: the snapshot, and then the events that came after it."""
+
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+from pydantic_core import from_json, to_json
+
+from playsense.errors import InputError
+from playsense.profiles.answers import ANSWERS, Answer
+from playsense.profiles.events import Event, parse_event
+from playsense.profiles.profile import MODEL, Profile
+from playsense.profiles.scales import Scale
+from playsense.profiles.schema import events, profiles, snapshots
+
+_NO_SCALE = Scale()
+
+_IDS: sa.BindParameter[int] = sa.bindparam("ids", expanding=True)
+_SNAPSHOTS = sa.select(snapshots).where(snapshots.c.profile_id.in_(_IDS))
+_AFTER_SNAPSHOT = (events.c.profile_id == profiles.c.id) & (events.c.seq > profiles.c.saved)
+_TAILS = (
+    sa.select(events)
+    .join_from(profiles, events, _AFTER_SNAPSHOT)
+    .where(profiles.c.id.in_(_IDS))
+    .order_by(profiles.c.id, events.c.seq)
+)
+
+
+class Head(NamedTuple):
+    """A row of `profiles`."""
+
+    id: int
+    player: str
+    game: str
+    events: int
+    saved: int
+
+
+class Recorded(NamedTuple):
+    event: Event
+    at: str
+    answer: Answer
+
+
+class Scales(dict[str, Scale]):
+    def __missing__(self, game: str) -> Scale:
+        return _NO_SCALE
+
+
+def recorded(row: sa.Row[*tuple[Any, ...]], *, duplicate: bool = False) -> Recorded:
+    """Read a row of `events`."""
+    _, _, event_id, at, kind, content, answer = row
+    event = parse_event(from_json(content) | {"event_id": event_id, "type": kind})
+    fields = from_json(answer) | {"event_id": event_id, "duplicate": duplicate}
+    return Recorded(event, at, ANSWERS[kind].model_validate(fields))
+
+
+def event_row(profile_id: int, seq: int, event: Event, at: str, answer: Answer) -> dict[str, Any]:
+    return {
+        "profile_id": profile_id,
+        "seq": seq,
+        "event_id": event.event_id,
+        "at": at,
+        "type": event.type,
+        "content": event.model_dump_json(exclude={"event_id", "type"}, exclude_defaults=True),
+        "answer": answer.model_dump_json(exclude={"event_id"}, exclude_defaults=True),
+    }
+
+
+def snapshot_row(profile_id: int, profile: Profile) -> dict[str, Any]:
+    return {
+        "profile_id": profile_id,
+        "model": MODEL,
+        "calibration": profile.scale.version,
+        "state": zlib.compress(to_json(profile.state()), 1),
+    }
+
+
+def whole_record(connection: sa.Connection, profile_id: int) -> Iterator[Recorded]:
+    query = sa.select(events).where(events.c.profile_id == profile_id).order_by(events.c.seq)
+    return map(recorded, connection.execute(query))
+
+
+def replayed(connection: sa.Connection, head: Head, scale: Scale) -> Profile:
+    """Build a profile from its record alone. Its `new_points` are then the whole curve."""
+    profile = Profile(head.game, head.player, scale)
+    for entry in whole_record(connection, head.id):
+        profile.replay(*entry)
+    return profile
+
+
+def load(
+    connection: sa.Connection, heads: Iterable[Head], scales: Mapping[str, Scale]
+) -> tuple[dict[int, Profile], set[int]]:
+    """Return profiles by their ids, and the ids of those whose snapshots were of no use."""
+    by_id = {head.id: head for head in heads}
+    loaded = {id: Profile(head.game, head.player, scales[head.game]) for id, head in by_id.items()}
+    stale = {head.id for head in by_id.values() if head.saved}
+    if stale:
+        for id, model, calibration, state in connection.execute(_SNAPSHOTS, {"ids": [*stale]}):
+            current = (model, calibration) == (MODEL, loaded[id].scale.version)
+            if current and _restored(loaded[id], state):
+                stale.remove(id)
+    if behind := [id for id, head in by_id.items() if head.events > head.saved and id not in stale]:
+        for row in connection.execute(_TAILS, {"ids": behind}):
+            loaded[row[0]].replay(*recorded(row))
+    for id in stale:
+        loaded[id] = replayed(connection, by_id[id], loaded[id].scale)
+    return loaded, stale
+
+
+def _restored(profile: Profile, state: bytes) -> bool:
+    try:
+        profile.restore(from_json(zlib.decompress(state)))
+    except (zlib.error, InputError):
+        return False
+    return True

@@ -1,0 +1,84 @@
+"""Matches and stories that start from a player's profile, and end up on their record."""
+
+import dataclasses
+from collections.abc import Iterable
+from typing import Any, cast
+
+from playsense.games.arena.arena import Arena
+from playsense.games.arena.habits import habits_from_json, habits_to_json
+from playsense.games.turns import TurnGame
+from playsense.matches.opponent import Opponent
+from playsense.matches.report import Report
+from playsense.profiles.answers import MatchAnswer
+from playsense.profiles.events import Event
+from playsense.profiles.scales import record_name
+from playsense.profiles.store import Store, new_event
+from playsense.saving import Json
+from playsense.taste.catalogue import checked_turn
+from playsense.taste.results import Shift
+from playsense.taste.taste import Taste
+
+
+def opponent_for(store: Store, game: Arena | TurnGame, player: str, **terms: Any) -> Opponent[Any]:
+    """Return an `Opponent` that knows the player. Their group's target overrides `target`."""
+    profile = store.profile(record_name(game), player)
+    if terms.get("style", "even") == "even" and (target := store.target(profile.player)):
+        terms["target"] = target
+    opponent: Opponent[Any] = Opponent(cast(Any, game), skill=profile.skill, **terms)
+    if isinstance(game, Arena):
+        habits_from_json(cast(Json, profile.habits), opponent.habits)
+    return opponent
+
+
+def keep_match(
+    store: Store, player: str, opponent: Opponent[Any], report: Report, **event_id: str
+) -> MatchAnswer:
+    """Put the opponent's latest match on the player's record."""
+    event = new_event(
+        "match",
+        evidence=dataclasses.asdict(report.evidence),
+        target=opponent.challenge.target,
+        gap=report.gap,
+        decisions=[(it.turn, it.move, round(it.trade, 3)) for it in report.decisions],
+        habits=habits_to_json(opponent.habits),
+        **event_id,
+    )
+    return cast(MatchAnswer, store.record(record_name(opponent.game), player, event)[0])
+
+
+class KeptTaste(Taste):
+    """A player's taste that notes all it is told, for `keep` to put on their record."""
+
+    _owner: tuple[Store, str, str]
+    _unkept: list[Event]
+
+    @classmethod
+    def of(cls, store: Store, game: str, player: str) -> "KeptTaste":
+        taste = cls.from_json(store.profile(game, player).taste.to_json())
+        taste._owner, taste._unkept = (store, game, player), []
+        return taste
+
+    def keep(self) -> None:
+        store, game, player = self._owner
+        if self._unkept:
+            store.record(game, player, *self._unkept)
+            self._unkept = []
+
+    def add(self, kinds: Iterable[str]) -> None:
+        known = len(self.kinds)
+        super().add(kinds)
+        if newcomers := self.kinds[known:]:
+            self._unkept.append(new_event("kinds", kinds=newcomers))
+
+    def probe(self, offered: Iterable[str], **hints: Any) -> str | None:
+        turn = checked_turn(offered, None, **hints)
+        event = new_event("probe", offered=turn.offered, fresh=turn.fresh, quest=turn.quest)
+        kind = super().probe(turn.offered, fresh=turn.fresh, quest=turn.quest)
+        self._unkept.append(event)
+        return kind
+
+    def observe(self, offered: Iterable[str], chosen: str | None, **hints: Any) -> Shift | None:
+        turn = checked_turn(offered, chosen, **hints)._asdict()
+        event, shift = new_event("choice", **turn), super().observe(**turn)
+        self._unkept.append(event)
+        return shift

@@ -1,0 +1,220 @@
+"""One player's models in one game: what the record adds up to. It knows nothing of storage."""
+
+import dataclasses
+import hashlib
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from playsense.errors import InputError
+from playsense.matches.matcher import Matcher
+from playsense.profiles import answers, events
+from playsense.profiles.answers import Answer
+from playsense.profiles.scales import Scale
+from playsense.saving import Json
+from playsense.skill.difficulty import Difficulty, Level
+from playsense.skill.rating import Rating
+from playsense.skill.skill import Skill
+from playsense.taste.taste import Taste
+
+MODEL = ",".join(f"{part.FORMAT}{part.VERSION}" for part in (Taste, Skill, Matcher, Difficulty))
+MOST_MOVES = 10_000  # in one match
+
+
+@dataclass(frozen=True)
+class Point:
+    """A learning curve's point: the rating after one match."""
+
+    seq: int
+    at: str
+    result: float
+    target: float
+    unit: Literal["elo", "level"]
+    rating: Rating
+
+
+class Profile:
+    """Each model is made when it is first needed, as most games use only one of them."""
+
+    def __init__(self, game: str, player: str, scale: Scale) -> None:
+        self.game, self.player, self.scale = game, player, scale
+        self.events = 0
+        self.difficulty: Difficulty | None = None
+        self.habits: dict[int, int] = {}
+        self.new_points: list[Point] = []
+        """Those from the events applied since the snapshot."""
+        self.moves = 0
+        """How many the unfinished match has had."""
+        self._seed = int(hashlib.sha256(f"{game}/{player}".encode()).hexdigest()[:12], 16)
+        self._taste: Taste | None = None
+        self._skill: Skill | None = None
+        self._matcher: Matcher | None = None
+        self._match, self._scores = "", 0
+        self._levels: object = None
+
+    @property
+    def taste(self) -> Taste:
+        if self._taste is None:
+            self._taste = Taste(seed=self._seed)
+        return self._taste
+
+    @property
+    def skill(self) -> Skill:
+        if self._skill is None:
+            self._skill = Skill(self.scale.calibration)
+        return self._skill
+
+    @property
+    def size(self) -> int:
+        """Roughly, the bytes of memory that it holds."""
+        taste = 25_000 + 300 * len(self._taste.kinds) if self._taste else 0
+        ratings = 40_000 * bool(self._skill) + 10_000 * bool(self.difficulty)
+        return 1000 + taste + ratings + 100 * (len(self.habits) + self._scores) + 500 * self.moves
+
+    def apply(self, event: events.Event, at: str, target: float | None = None) -> Answer:
+        """Take a new event. `target` is one that an instructor has set, and overrides the game's.
+
+        After an error the profile may be half changed, and must be loaded again.
+        """
+        self.events += 1
+        match event:
+            case events.Chose():
+                shift = self.taste.observe(
+                    event.offered,
+                    event.chosen,
+                    fresh=event.fresh,
+                    quest=event.quest,
+                    forced=event.forced,
+                )
+                return answers.ChoiceAnswer(event_id=event.event_id, shift=shift)
+            case events.Probe():
+                self.taste.add(event.kinds)
+                kind = self.taste.probe(event.offered, fresh=event.fresh, quest=event.quest)
+                return answers.ProbeAnswer(event_id=event.event_id, kind=kind)
+            case events.NewKinds():
+                self.taste.add(event.kinds)
+                return Answer(event_id=event.event_id)
+            case events.Move():
+                return self._move(event, target)
+            case events.Finish():
+                return self._finish(event, at)
+            case events.Levels():
+                return self._next_level(event, self._name_levels(event), target or event.target)
+            case events.Result():
+                return self._result(event, at, target)
+            case events.Played():
+                self.skill.record(event.evidence.evidence())
+                self.habits = event.habits
+                rated = self._end_match(at, event.evidence.result, event.target)
+                return answers.MatchAnswer(event_id=event.event_id, **rated)
+
+    def replay(self, event: events.Event, at: str, answer: Answer) -> None:
+        """Take a recorded event. A match counts as it was played, whatever we would play now."""
+        if isinstance(answer, answers.FinishAnswer):
+            self.events += 1
+            self.skill.record(answer.evidence.evidence())
+            self._end_match(at, answer.evidence.result, answer.target)
+        else:
+            self.apply(event, at, getattr(answer, "target", None))
+
+    def _move(self, event: events.Move, target: float | None) -> Answer:
+        if self._matcher is None or event.match != self._match:
+            limits = event.model_dump(include={"floor", "ceiling", "strength"})
+            blank = Matcher(target=target or event.target, seed=self._seed + self.events, **limits)
+            self._matcher = Matcher.from_json(blank.to_json() | {"skill": self.skill.to_json()})
+            self._skill = self._matcher.skill
+            self._match, self.moves, self._scores = event.match, 0, 0
+        if self.moves == MOST_MOVES:
+            raise InputError(f"A match has at most {MOST_MOVES:,} moves. Finish it first.")
+        move = self._matcher.choose(
+            event.scores, lead=event.lead, progress=event.progress, winning=event.winning
+        )
+        self.moves += 1
+        self._scores += len(event.scores)
+        target = self._matcher.challenge.target
+        return answers.MoveAnswer(event_id=event.event_id, move=move, target=target)
+
+    def _finish(self, event: events.Finish, at: str) -> Answer:
+        if self._matcher is None or event.match not in (None, self._match):
+            raise InputError("No such match is under way. A match begins with its first move.")
+        target, report = self._matcher.challenge.target, self._matcher.finish(event.result)
+        return answers.FinishAnswer(
+            event_id=event.event_id,
+            hva=report.hva,
+            target=target,
+            evidence=events.Shown(**dataclasses.asdict(report.evidence)),
+            **self._end_match(at, event.result, target),
+        )
+
+    def _end_match(self, at: str, result: float, target: float) -> dict[str, Any]:
+        self._matcher, self._match, self.moves, self._scores = None, "", 0, 0
+        self.new_points.append(Point(self.events, at, result, target, "elo", self.skill.rating()))
+        return self.standing()
+
+    def standing(self) -> dict[str, Any]:
+        """Return the rating, in figures and in words, with the versions that it rests on."""
+        return {
+            "rating": self.skill.rating(),
+            "summary": self.skill.summary(),
+            "matches": self.skill.matches,
+            "model": MODEL,
+            "calibration": self.scale.version,
+        }
+
+    def _name_levels(self, event: events.Levels) -> Difficulty:
+        named = event.model_dump()["levels"]
+        if self.difficulty is None or named != self._levels:
+            self.difficulty = Difficulty(_listed(event.levels), seed=self._seed)
+            self._levels = named
+        return self.difficulty
+
+    def _result(self, event: events.Result, at: str, target: float | None) -> Answer:
+        if (difficulty := self.difficulty) is None:
+            raise InputError("Name the difficulty levels before sending a result.")
+        difficulty.record(event.level, event.result)
+        rating = Rating(*dataclasses.astuple(difficulty.rating()))
+        self.new_points.append(
+            Point(self.events, at, event.result, difficulty.target, "level", rating)
+        )
+        return self._next_level(event, difficulty, target or difficulty.target)
+
+    def _next_level(self, event: events.Event, difficulty: Difficulty, target: float) -> Answer:
+        difficulty.target = target
+        return answers.LevelAnswer(
+            event_id=event.event_id,
+            next=difficulty.next(),
+            rating=difficulty.rating(),
+            target=target,
+        )
+
+    def state(self) -> Json:
+        """Return the snapshot. During a match the matcher holds the skill."""
+        return {
+            "events": self.events,
+            "taste": self._taste and self._taste.to_json(),
+            "skill": None if self._matcher else self._skill and self._skill.to_json(),
+            "matcher": self._matcher and self._matcher.to_json(),
+            "match": [self._match, self.moves, self._scores],
+            "difficulty": self.difficulty and self.difficulty.to_json(),
+            "levels": self._levels,
+            "habits": self.habits,
+        }
+
+    def restore(self, state: Json) -> None:
+        self.events, self._levels = state["events"], state["levels"]
+        self._match, self.moves, self._scores = state["match"]
+        self._taste = state["taste"] and Taste.from_json(state["taste"])
+        self._skill = state["skill"] and Skill.from_json(state["skill"])
+        self._matcher = state["matcher"] and Matcher.from_json(state["matcher"])
+        if self._matcher:
+            self._skill = self._matcher.skill
+        self.difficulty = state["difficulty"] and Difficulty.from_json(state["difficulty"])
+        self.habits = {int(place): count for place, count in state["habits"].items()}
+
+
+def _listed(levels: list[str] | events.Span) -> list[Level]:
+    if isinstance(levels, list):
+        return list(levels)
+    ends = [levels.easiest, levels.hardest]
+    if levels.whole and not all(end.is_integer() for end in ends):
+        raise InputError(f"The levels {ends} are not whole numbers. Set whole to false.")
+    return [int(end) if levels.whole else end for end in ends]

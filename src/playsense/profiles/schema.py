@@ -1,0 +1,107 @@
+"""The tables as they are now. Each change to them needs a revision in migrations/versions."""
+
+import sqlalchemy as sa
+
+metadata = sa.MetaData()
+
+_Id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+
+
+def _owner() -> sa.Column[int]:
+    owner = sa.ForeignKey("profiles.id", ondelete="CASCADE")
+    return sa.Column("profile_id", _Id, owner, primary_key=True, autoincrement=False)
+
+
+# An id is never used twice, so a worker's memory of a deleted profile cannot pass for a new one.
+profiles = sa.Table(
+    "profiles",
+    metadata,
+    sa.Column("id", _Id, primary_key=True),
+    sa.Column("player", sa.Text, nullable=False),
+    sa.Column("game", sa.Text, nullable=False),
+    sa.Column("events", sa.Integer, nullable=False),
+    sa.Column("saved", sa.Integer, nullable=False),  # the events that the snapshot covers
+    sa.UniqueConstraint("player", "game", name="one_profile"),
+    sqlite_autoincrement=True,
+)
+
+# The record. Rows are added, and go only with their profile.
+events = sa.Table(
+    "events",
+    metadata,
+    _owner(),
+    sa.Column("seq", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("event_id", sa.Text, nullable=False),
+    sa.Column("at", sa.Text, nullable=False),
+    sa.Column("type", sa.Text, nullable=False),
+    sa.Column("content", sa.Text, nullable=False),
+    sa.Column("answer", sa.Text, nullable=False),
+)
+
+# As one value, the ids of many players' events can be looked up in one indexed query.
+EVENT_KEY = sa.literal_column("(CAST(profile_id AS TEXT) || ':' || event_id)", sa.Text)
+sa.Index("one_event", EVENT_KEY, unique=True, _table=events)
+
+# Snapshots and ratings follow from the record, and are made again when a version changes.
+snapshots = sa.Table(
+    "snapshots",
+    metadata,
+    _owner(),
+    sa.Column("model", sa.Text, nullable=False),
+    sa.Column("calibration", sa.Text),
+    sa.Column("state", sa.LargeBinary, nullable=False),
+)
+
+ratings = sa.Table(
+    "ratings",
+    metadata,
+    _owner(),
+    sa.Column("seq", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("at", sa.Text, nullable=False),
+    sa.Column("result", sa.Double, nullable=False),
+    sa.Column("target", sa.Double, nullable=False),
+    sa.Column("unit", sa.Text, nullable=False),
+    sa.Column("rating", sa.Double, nullable=False),
+    sa.Column("low", sa.Double, nullable=False),
+    sa.Column("high", sa.Double, nullable=False),
+    sa.Column("model", sa.Text, nullable=False),
+    sa.Column("calibration", sa.Text),
+)
+
+classes = sa.Table(
+    "classes",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("game", sa.Text, nullable=False),
+    sa.Column("goal", sa.Text),
+    sa.Column("targets", sa.JSON, nullable=False),
+)
+
+learners = sa.Table(
+    "learners",
+    metadata,
+    sa.Column("player", sa.Text, primary_key=True),
+    sa.Column("class_id", sa.Text, sa.ForeignKey("classes.id", ondelete="CASCADE"), nullable=False),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("group_name", sa.Text, nullable=False),
+    sa.Index("learners_by_class", "class_id"),
+)
+
+tokens = sa.Table(
+    "tokens",
+    metadata,
+    sa.Column("player", sa.Text, primary_key=True),
+    sa.Column("digest", sa.Text, nullable=False),
+    sa.UniqueConstraint("digest", name="one_token"),
+)
+
+open_matches = sa.Table(
+    "open_matches",
+    metadata,
+    sa.Column("player", sa.Text, primary_key=True),
+    sa.Column("game", sa.Text, primary_key=True),
+    sa.Column("id", sa.Text, nullable=False),
+    sa.Column("first", sa.Text, nullable=False),
+    sa.Column("opponent", sa.Text, nullable=False),
+    sa.Column("moves", sa.Text, nullable=False),
+)

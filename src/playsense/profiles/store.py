@@ -1,0 +1,123 @@
+"""Players' records and the profiles that follow from them, in a database."""
+
+import uuid
+from collections import defaultdict
+from typing import Any, Self
+
+import sqlalchemy as sa
+
+from playsense.profiles import loading
+from playsense.profiles.answers import Answer
+from playsense.profiles.database import Database
+from playsense.profiles.events import Event, checked_name, parse_event
+from playsense.profiles.loading import Head, Scales
+from playsense.profiles.profile import MODEL, Point, Profile
+from playsense.profiles.scales import known_scales
+from playsense.profiles.schema import learners, open_matches, profiles, ratings, tokens
+from playsense.profiles.writing import Entry, Writer, assigned_targets
+from playsense.saving import FilePath, Json
+from playsense.skill.rating import Rating
+
+_HEAD = sa.select(profiles).where(
+    profiles.c.player == sa.bindparam("player"), profiles.c.game == sa.bindparam("game")
+)
+
+
+def new_event(type: str = "", **fields: Any) -> Event:
+    """Make an event, with a new id unless it is given one."""
+    return parse_event({"type": type, "event_id": uuid.uuid4().hex, **fields})
+
+
+class Store:
+    """Keeps every player's events. Threads may share one, and processes its database.
+
+    `database` is an SQLite file or a PostgreSQL URL; by default, a file in the user's data folder.
+    """
+
+    def __init__(self, database: FilePath | None = None) -> None:
+        self.scales = Scales(known_scales())
+        self.database = Database(database)
+        self.writer = Writer(self.database, self.scales)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.database.close()
+
+    def record(self, game: str, player: str, *events: Event | Json) -> list[Answer]:
+        """Add events, all or none, and return their answers once they are on the disk.
+
+        A dict is an event's fields, such as `{"type": "choice", "offered": [], "chosen": None}`.
+        """
+        game, player = checked_name(game), checked_name(player)
+        made = [new_event(**it) if isinstance(it, dict) else it for it in events]
+        [outcome] = self.writer.write([[Entry(game, player, event) for event in made]])
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    def profile(self, game: str, player: str, *, replay: bool = False) -> Profile:
+        """Return a copy of a player's models, blank for a stranger. `replay` skips the snapshot."""
+        game, player = checked_name(game), checked_name(player)
+        with self.database.reading() as connection:
+            row = connection.execute(_HEAD, {"game": game, "player": player}).first()
+            if row is None:
+                return Profile(game, player, self.scales[game])
+            if replay:
+                return loading.replayed(connection, Head(*row), self.scales[game])
+            return loading.load(connection, [Head(*row)], self.scales)[0][row.id]
+
+    def curve(self, game: str, player: str) -> list[Point]:
+        """Return a player's rating after each match."""
+        player = checked_name(player)
+        return self.curves(checked_name(game), [player]).get(player, [])
+
+    def curves(self, game: str, players: list[str]) -> dict[str, list[Point]]:
+        """Return the curves of those who have one. Rated in both units, a player's is in Elo."""
+        scale, curves, stale = self.scales[game], defaultdict(list), set()
+        columns = ratings.c["seq", "at", "result", "target", "unit", "rating", "low", "high"]
+        query = (
+            sa.select(profiles.c.player, ratings.c.model, ratings.c.calibration, *columns)
+            .join(ratings)
+            .where(profiles.c.game == game, profiles.c.player.in_(players))
+            .order_by(ratings.c.profile_id, ratings.c.seq)
+        )
+        with self.database.reading() as connection:
+            rows = connection.execute(query).all()
+        for player, model, calibration, seq, at, result, target, unit, *rating in rows:
+            curves[player].append(Point(seq, at, result, target, unit, Rating(*rating)))
+            if model != MODEL or calibration != scale.version:
+                stale.add(player)
+        for player in stale:
+            curves[player] = self.profile(game, player, replay=True).new_points
+        return {
+            player: [point for point in curve if point.unit == "elo"] or curve
+            for player, curve in curves.items()
+        }
+
+    def target(self, player: str) -> float | None:
+        """Return the win rate that an instructor has set for this player's group."""
+        with self.database.reading() as connection:
+            return assigned_targets(connection, [player]).get(player)
+
+    def games(self, player: str) -> dict[str, int]:
+        """Return the games that a player has a record in, and the number of events in each."""
+        query = sa.select(profiles.c.game, profiles.c.events).order_by(profiles.c.id)
+        with self.database.reading() as connection:
+            rows = connection.execute(query.where(profiles.c.player == checked_name(player)))
+            return {game: count for game, count in rows}  # noqa: C416 (a result is no mapping)
+
+    def delete(self, player: str, game: str | None = None) -> bool:
+        """Erase a player in one game, or everywhere. Return whether there was anything to erase."""
+        player, erased = checked_name(player), 0
+        with self.database.writing() as connection:
+            for table in (profiles, open_matches, *(() if game else (learners, tokens))):
+                rows = table.delete().where(table.c.player == player)
+                rows = rows.where(table.c.game == checked_name(game)) if game else rows
+                erased += connection.execute(rows).rowcount
+        self.database.scrub()
+        return erased > 0

@@ -1,0 +1,37 @@
+"""Learners' tokens. Only their digests are stored, so a copy of the database opens nothing."""
+
+import hashlib
+import secrets
+from collections.abc import Iterable
+
+import sqlalchemy as sa
+
+from playsense.profiles.schema import tokens
+from playsense.profiles.store import Store
+
+_HOLDER = sa.select(tokens.c.player).where(tokens.c.digest == sa.bindparam("digest"))
+
+
+def new_token() -> str:
+    return secrets.token_hex(20)
+
+
+def issue_tokens(store: Store, players: Iterable[str]) -> dict[str, str]:
+    """Give each player a new token, which ends their old one."""
+    issued = {player: new_token() for player in sorted(players)}
+    rows = [{"player": player, "digest": _digest(token)} for player, token in issued.items()]
+    if rows:
+        with store.database.writing() as connection:
+            connection.execute(store.database.upsert(tokens, ["player"], ["digest"]), rows)
+    return issued
+
+
+def holder(store: Store, token: str) -> str | None:
+    """Return the player whose token this is."""
+    with store.database.reading() as connection:
+        player: str | None = connection.scalar(_HOLDER, {"digest": _digest(token)})
+    return player
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()

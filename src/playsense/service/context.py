@@ -1,0 +1,128 @@
+"""What routes share, and how each says who may call it."""
+
+import asyncio
+import functools
+from collections import Counter
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeAlias, TypeVar
+
+from fastapi import Depends, HTTPException, Path, Request
+
+from playsense.profiles.events import Event, Name
+from playsense.profiles.open_matches import OpenMatches
+from playsense.profiles.profile import Profile
+from playsense.profiles.store import Store
+from playsense.profiles.writing import Entry
+from playsense.service.guard import Caller, Doorman
+from playsense.service.recorder import Recorder
+from playsense.service.settings import MOST_STORIES, SOCKETS_A_PLAYER, Settings
+from playsense.service.warming import warm_up
+
+_Result = TypeVar("_Result")
+_MOST_SEARCHES = 200
+
+
+class Places:
+    """So many things may go on at once, and so many for one player."""
+
+    def __init__(self, what: str, most: int) -> None:
+        self._what, self._most = what, most
+        self._held: Counter[str] = Counter()
+
+    @property
+    def taken(self) -> int:
+        return self._held.total()
+
+    @contextmanager
+    def one_for(self, player: str) -> Iterator[None]:
+        if self._held[player] >= SOCKETS_A_PLAYER:
+            raise HTTPException(429, f"A player may have {SOCKETS_A_PLAYER} {self._what} at once.")
+        if self.taken >= self._most:
+            raise HTTPException(429, f"The limit is {self._most} {self._what}. Try again soon.")
+        self._held[player] += 1
+        try:
+            yield
+        finally:
+            self._held -= Counter([player])
+
+
+class Service:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.store = Store(settings.database)
+        self.doorman = Doorman(settings, self.store)
+        self.recorder = Recorder(self.store.writer)
+        self.open_matches = OpenMatches(self.store)
+        self.fights = Places("live matches", settings.live_matches)
+        self.stories = Places("stories", MOST_STORIES)
+        self.searches = Places("moves waiting", _MOST_SEARCHES)
+        self.arena_ready, self.all_ready = warm_up()
+        self._searcher = ThreadPoolExecutor(1, "search")
+
+    async def search(self, work: Callable[..., _Result], *arguments: Any, **named: Any) -> _Result:
+        """Searches take turns on one thread, which leaves a core to the live matches."""
+        call = functools.partial(work, *arguments, **named)
+        return await asyncio.get_running_loop().run_in_executor(self._searcher, call)
+
+    def close(self) -> None:
+        self._searcher.shutdown(cancel_futures=True)
+        self.recorder.close()
+        self.store.close()
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The player and the game that an address names."""
+
+    service: Service
+    caller: Caller
+    game: str
+    player: str
+
+    def profile(self) -> Profile:
+        return self.service.store.profile(self.game, self.player)
+
+    async def record(self, event: Event) -> Any:
+        return (await self.service.recorder.record([Entry(self.game, self.player, event)]))[0]
+
+
+GameId: TypeAlias = Annotated[Name, Path(examples=["town"])]
+PlayerId: TypeAlias = Annotated[Name, Path(examples=["p1"])]
+
+
+def caller_of(request: Request) -> Caller:
+    caller: Caller = request.scope["playsense.caller"]
+    return caller
+
+
+async def _any_caller(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+async def _operator(request: Request) -> Service:
+    caller_of(request).check_operator()
+    return await _any_caller(request)
+
+
+async def _own(request: Request, game: GameId, player: PlayerId) -> Subject:
+    caller_of(request).check_reach(player)
+    return Subject(request.app.state.service, caller_of(request), game, player)
+
+
+async def _vouched_for(request: Request, game: GameId, player: PlayerId) -> Subject:
+    caller_of(request).check_operator()
+    return await _own(request, game, player)
+
+
+Anyone: TypeAlias = Annotated[Service, Depends(_any_caller)]
+Operator: TypeAlias = Annotated[Service, Depends(_operator)]
+Own: TypeAlias = Annotated[Subject, Depends(_own)]
+"""For the operator, or the learner whom the address names."""
+VouchedFor: TypeAlias = Annotated[Subject, Depends(_vouched_for)]
+"""For the operator alone: what a learner could use to change their own rating."""
+
+PLAYER = "/v1/games/{game}/players/{player}"

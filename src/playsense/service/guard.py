@@ -1,0 +1,139 @@
+"""The door: checks each request's Host, Origin, token and rate before anything else reads it."""
+
+import asyncio
+import ipaddress
+import secrets
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from fastapi import HTTPException
+from starlette.datastructures import Headers
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from playsense.profiles import tokens
+from playsense.profiles.errors import StorageError
+from playsense.profiles.store import Store
+from playsense.service.rates import RateLimit
+from playsense.service.settings import ADDRESS_RATE, LEARNER_RATE, Settings
+
+_POLICY = b"default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+_HEADERS = [
+    (b"content-security-policy", _POLICY),
+    (b"x-content-type-options", b"nosniff"),
+    (b"cache-control", b"private, no-cache"),
+]
+
+
+@dataclass(frozen=True)
+class Caller:
+    learner: str | None
+    """None for the operator: the instructor, or a game's server."""
+
+    def check_reach(self, player: str) -> None:
+        if self.learner not in (None, player):
+            raise HTTPException(403, "A learner's token reaches only that learner's data.")
+
+    def check_operator(self) -> None:
+        if self.learner is not None:
+            raise HTTPException(403, "This needs the token of the instructor or the game's server.")
+
+
+_OPERATOR = Caller(None)
+
+
+def is_loopback(host: str) -> bool:
+    address = _address(host)
+    return address.is_loopback if address else host == "localhost"
+
+
+def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(host)
+    except ValueError:
+        return None
+
+
+class Doorman:
+    """Tells who is calling, and whether they are calling too often."""
+
+    def __init__(self, settings: Settings, store: Store) -> None:
+        self._token, self._store = settings.token, store
+        self._operator = RateLimit(settings.rate)
+        self._addresses, self._learners = RateLimit(ADDRESS_RATE), RateLimit(LEARNER_RATE)
+
+    async def identify(self, token: str, scope: Scope) -> Caller:
+        if self._token is None or secrets.compare_digest(token.encode(), self._token.encode()):
+            _charge(self._operator, "")
+            return _OPERATOR
+        self.admit_stranger(scope)
+        learner = await asyncio.to_thread(tokens.holder, self._store, token) if token else None
+        if not learner:
+            detail = "Send a valid token, as Authorization: Bearer TOKEN."
+            raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
+        _charge(self._learners, learner)
+        return Caller(learner)
+
+    def admit_stranger(self, scope: Scope) -> None:
+        _charge(self._addresses, (scope.get("client") or [""])[0])
+
+
+def _charge(limit: RateLimit, caller: str) -> None:
+    if not limit.allows(caller):
+        detail = f"Too many requests. The limit is {limit.per_second:,} a second."
+        raise HTTPException(429, detail, {"Retry-After": "1"})
+
+
+class Guard:
+    """A WebSocket cannot carry a header from a page, so its token comes in its first message."""
+
+    def __init__(self, app: ASGIApp, settings: Settings, doorman: Doorman) -> None:
+        self._app, self._settings, self._doorman = app, settings, doorman
+        self._good_host = ""
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
+
+        async def send_marked(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *_HEADERS]
+            await send(message)
+
+        try:
+            await self._admit(scope)
+        except StorageError:
+            refusal = JSONResponse({"detail": "The database cannot be reached."}, 503)
+        except HTTPException as error:
+            refusal = JSONResponse({"detail": error.detail}, error.status_code, error.headers)
+        else:
+            return await self._app(scope, receive, send_marked)
+        if scope["type"] == "websocket":
+            return await send({"type": "websocket.close"})
+        return await refusal(scope, receive, send_marked)
+
+    async def _admit(self, scope: Scope) -> None:
+        headers = Headers(scope=scope)
+        host, origin = headers.get("host", "").lower(), headers.get("origin")
+        self._check_host(host)
+        if origin not in (None, f"http://{host}", f"https://{host}", *self._settings.origins):
+            raise HTTPException(403, "This origin is not allowed. Name it with --allow-origin.")
+        if scope["type"] == "http" and scope["path"].startswith("/v1"):
+            scheme, _, token = headers.get("authorization", "").partition(" ")
+            token = token.strip() if scheme.lower() == "bearer" else ""
+            scope["playsense.caller"] = await self._doorman.identify(token, scope)
+        else:
+            self._doorman.admit_stranger(scope)
+
+    def _check_host(self, host: str) -> None:
+        """A stranger's site can point its own name at this machine, but not an address."""
+        if host and host == self._good_host:
+            return
+        try:
+            name = urlsplit(f"//{host}").hostname or ""
+        except ValueError:
+            name = ""
+        shared = self._settings.token and (_address(name) or name in self._settings.hosts)
+        if not (is_loopback(name) or shared):
+            raise HTTPException(400, "This host name is not allowed. Name it with --allow-host.")
+        self._good_host = host

@@ -1,0 +1,50 @@
+"""A finished match's report, as it is sent."""
+
+from dataclasses import dataclass
+
+from playsense.matches.report import Mistake, Report
+from playsense.profiles.answers import MatchAnswer
+from playsense.skill.rating import Rating
+
+
+@dataclass(frozen=True)
+class DecisionView:
+    """One of the opponent's: its lead then, and the change that it expected from its move."""
+
+    turn: int
+    move: str | int
+    lead: float
+    trade: float
+
+
+@dataclass(frozen=True)
+class ReportView:
+    game: str
+    result: float
+    rating: Rating
+    summary: str
+    matches: int
+    calibrated: bool
+    hva: float
+    gap: float | None
+    costliest: tuple[Mistake, ...]
+    decisions: list[DecisionView]
+
+    @classmethod
+    def of(cls, game: str, report: Report, kept: MatchAnswer) -> "ReportView":
+        """The rating is the record's, which also knows of matches played meanwhile."""
+        return cls(
+            game=game,
+            result=report.result,
+            rating=kept.rating,
+            summary=kept.summary,
+            matches=kept.matches,
+            calibrated=kept.calibration is not None,
+            hva=report.hva,
+            gap=report.gap,
+            costliest=report.costliest,
+            decisions=[
+                DecisionView(it.turn, it.move, float(it.decision.lead), it.trade)
+                for it in report.decisions
+            ],
+        )

@@ -1,0 +1,122 @@
+"""The instructor's routes."""
+
+import asyncio
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeAlias
+
+from fastapi import APIRouter, Path, Request, Response
+from pydantic import Field
+
+from playsense.profiles import classes, progress, tokens
+from playsense.profiles.events import Label, Name, Strict, example
+from playsense.profiles.progress import Overview
+from playsense.profiles.roster import read_roster
+from playsense.service.context import Operator, PlayerId
+from playsense.tables import csv_text
+
+router = APIRouter(prefix="/v1/classes", tags=["classes"])
+
+ClassId: TypeAlias = Annotated[Name, Path(examples=["spring"])]
+
+_FILE = {"schema": {"type": "string"}, "example": "player,name,group\np1,Learner 1,A\n"}
+_ROSTER = {"requestBody": {"required": True, "content": {"text/csv": _FILE}}}
+
+
+class Spreadsheet(Response):
+    media_type = "text/csv"
+
+    def render(self, content: Any) -> bytes:
+        return str(content).encode("utf-8-sig")  # without the mark, Excel garbles accents
+
+
+@dataclass(frozen=True)
+class ClassList:
+    classes: list[str]
+
+
+class Place(Strict):
+    model_config = example(name="Learner 1", group="A")
+    name: Label = ""
+    group: Label = ""
+
+
+class Deal(Strict):
+    model_config = example(groups=["A", "B"])
+    groups: list[Annotated[Label, Field(min_length=1)]] = Field(
+        min_length=1, max_length=classes.MOST_GROUPS
+    )
+    seed: int | None = None
+
+
+@router.get("")
+def list_classes(service: Operator) -> ClassList:
+    return ClassList(classes.class_ids(service.store))
+
+
+@router.get("/{class_id}")
+def read_class(service: Operator, class_id: ClassId) -> Overview:
+    """The plan, and how each group and each learner stands."""
+    return progress.overview(service.store, class_id)
+
+
+@router.put("/{class_id}")
+def set_plan(service: Operator, class_id: ClassId, plan: classes.Plan) -> Overview:
+    """Make a class, or set its game, its mastery goal and its groups' targets."""
+    classes.set_plan(service.store, class_id, plan)
+    return read_class(service, class_id)
+
+
+@router.delete("/{class_id}", status_code=204)
+def delete_class(service: Operator, class_id: ClassId) -> None:
+    """Delete the plan and the roster. The learners' records stay."""
+    classes.delete_class(service.store, class_id)
+
+
+@router.post("/{class_id}/roster", openapi_extra=_ROSTER)
+async def import_roster(service: Operator, class_id: ClassId, request: Request) -> Overview:
+    """Add or update learners from a file: CSV, Excel, JSON Lines or Parquet."""
+    roster = await asyncio.to_thread(read_roster, await request.body())
+    await asyncio.to_thread(classes.add_learners, service.store, class_id, roster)
+    return await asyncio.to_thread(read_class, service, class_id)
+
+
+@router.put("/{class_id}/learners/{player}", status_code=204)
+def place_learner(service: Operator, class_id: ClassId, player: PlayerId, place: Place) -> None:
+    """Add one learner, or change their name or group."""
+    learner = classes.Learner(player=player, **place.model_dump(exclude_unset=True))
+    classes.add_learners(service.store, class_id, [learner])
+
+
+@router.delete("/{class_id}/learners/{player}", status_code=204)
+def remove_learner(service: Operator, class_id: ClassId, player: PlayerId) -> None:
+    """Take a learner off the roster. Their record stays."""
+    classes.remove_learner(service.store, class_id, player)
+
+
+@router.post("/{class_id}/deal")
+def deal_groups(service: Operator, class_id: ClassId, deal: Deal) -> Overview:
+    """Put the learners who have no group into these, at random and evenly."""
+    classes.deal_groups(service.store, class_id, deal.groups, deal.seed)
+    return read_class(service, class_id)
+
+
+@router.post("/{class_id}/links.csv", response_class=Spreadsheet)
+def issue_links(service: Operator, class_id: ClassId, request: Request) -> str:
+    """Make a sign-in link for every learner. Their old links stop working."""
+    _, members = classes.read_class(service.store, class_id)
+    players = [learner.player for learner in members]
+    issued = tokens.issue_tokens(service.store, players)
+    links = [f"{request.base_url}#token={issued[player]}" for player in players]
+    return csv_text({"player": players, "name": [it.name for it in members], "link": links})
+
+
+@router.get("/{class_id}/groups.csv", response_class=Spreadsheet)
+def export_groups(service: Operator, class_id: ClassId) -> str:
+    """One row a learner: group, target, rating and progress."""
+    return progress.groups_csv(service.store, class_id)
+
+
+@router.get("/{class_id}/curves.csv", response_class=Spreadsheet)
+def export_curves(service: Operator, class_id: ClassId) -> str:
+    """One row a match: its result, and the rating after it."""
+    return progress.curves_csv(service.store, class_id)

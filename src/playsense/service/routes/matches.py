@@ -1,0 +1,103 @@
+"""Matches of the built-in turn-based games, with the server running the rules."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, TypeAlias
+
+from fastapi import APIRouter, Path
+from pydantic import Field
+
+from playsense.games.turns import TurnGame
+from playsense.matches import catalogue
+from playsense.profiles.errors import NotFoundError
+from playsense.profiles.events import Count, Strict, Target, example
+from playsense.profiles.open_matches import OpenMatch
+from playsense.service.context import PLAYER, Own, Subject
+from playsense.service.reports import ReportView
+from playsense.service.settings import MOST_SIMULATIONS
+
+router = APIRouter(prefix=PLAYER + "/matches", tags=["matches"])
+
+# A request's text only ever picks from these: `catalogue.game` would import whatever it named.
+TURN_GAMES = ("connect-four", "in-a-row:3,3,3", "in-a-row:4,9,4")
+
+MatchId: TypeAlias = Annotated[str, Path(pattern="^[0-9a-f]{32}$")]
+
+
+class NewMatch(Strict):
+    model_config = example(first="player")
+    first: Literal["player", "opponent"] = "player"
+    target: Target = 0.5
+    simulations: Annotated[int, Field(ge=1, le=MOST_SIMULATIONS)] | None = Field(
+        default=None, description="The opponent's budget for a move. Only the operator may set it."
+    )
+
+
+class PlayerMove(Strict):
+    model_config = example(turn=0, move=3)
+    turn: Count = Field(description="The match's `turn`. With it, a retry counts once.")
+    move: Count
+
+
+@dataclass(frozen=True)
+class MatchView:
+    id: str
+    turn: int
+    player_side: int
+    moves: list[int]
+    legal: list[int]
+    board: str
+    report: ReportView | None
+
+
+@router.post("")
+async def start_match(subject: Own, terms: NewMatch) -> MatchView:
+    """Start a match of `connect-four`, `in-a-row:3,3,3` or `in-a-row:4,9,4`.
+
+    The player's unfinished match of that game is dropped, and does not count.
+    """
+    if terms.simulations is not None:
+        subject.caller.check_operator()
+    return await _run(subject, subject.service.open_matches.start, **terms.model_dump())
+
+
+@router.get("/{match_id}")
+async def read_match(subject: Own, match_id: MatchId) -> MatchView:
+    """Both sides' moves in order, the legal ones, and at the end the report."""
+    return await _run(subject, subject.service.open_matches.find, match_id=match_id)
+
+
+@router.post("/{match_id}/moves")
+async def play_move(subject: Own, match_id: MatchId, move: PlayerMove) -> MatchView:
+    """Make the player's move. The answer holds the opponent's reply."""
+    play = subject.service.open_matches.play
+    return await _run(subject, play, match_id=match_id, **move.model_dump())
+
+
+async def _run(subject: Subject, step: Callable[..., OpenMatch], **arguments: Any) -> MatchView:
+    if subject.game not in TURN_GAMES:
+        raise NotFoundError(f"The server runs {', '.join(TURN_GAMES)}, and the arena at /live.")
+    with subject.service.searches.one_for(subject.player):
+        return await subject.service.search(
+            lambda: _view(step(_game(TURN_GAMES.index(subject.game)), subject.player, **arguments))
+        )
+
+
+@functools.cache
+def _game(number: int) -> TurnGame:
+    game: TurnGame = catalogue.game(TURN_GAMES[number])
+    return game
+
+
+def _view(found: OpenMatch) -> MatchView:
+    match, kept = found.match, found.answer
+    return MatchView(
+        id=found.id,
+        turn=len(found.played),
+        player_side=match.player_side,
+        moves=list(match.board.moves),
+        legal=match.legal_moves(),
+        board=str(match),
+        report=ReportView.of(match.board.game.name, match.report(), kept) if kept else None,
+    )

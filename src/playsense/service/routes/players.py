@@ -1,0 +1,123 @@
+"""A player's data as a whole: export, import, deletion and tokens."""
+
+import asyncio
+from dataclasses import dataclass
+
+from fastapi import APIRouter, Request
+from pydantic_core import from_json
+
+from playsense.errors import InputError
+from playsense.profiles import classes, tokens, transfer
+from playsense.profiles.store import Store
+from playsense.service.context import (
+    PLAYER,
+    Anyone,
+    Operator,
+    Own,
+    PlayerId,
+    VouchedFor,
+    caller_of,
+)
+from playsense.service.settings import IMPORT_BYTES
+
+router = APIRouter(tags=["players"])
+
+_AN_EXPORT = {"format": "playsense.profile", "version": 1, "game": "town", "player": "p3"}
+_BODY = {"schema": {"type": "object"}, "example": _AN_EXPORT | {"events": []}}
+
+
+@dataclass(frozen=True)
+class Status:
+    learner: str | None
+    """Whose token this is; null for the operator."""
+    tokens: bool
+    ready: bool
+    live_matches: int
+
+
+@dataclass(frozen=True)
+class PlayerView:
+    player: str
+    name: str
+    games: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Imported:
+    new_events: int
+
+
+@dataclass(frozen=True)
+class Deleted:
+    deleted: bool
+
+
+@dataclass(frozen=True)
+class Token:
+    player: str
+    token: str
+
+
+@router.get("/v1/status")
+async def read_status(service: Anyone, request: Request) -> Status:
+    """Who is calling, whether tokens are needed, and whether all the code has been compiled."""
+    needed = service.settings.token is not None
+    ready = service.all_ready.done()
+    return Status(caller_of(request).learner, needed, ready, service.fights.taken)
+
+
+@router.get(PLAYER + "/export")
+def export_profile(subject: Own) -> transfer.ProfileExport:
+    """Every event of a player in one game, in order."""
+    return transfer.export_profile(subject.service.store, subject.game, subject.player)
+
+
+@router.delete(PLAYER)
+def delete_profile(subject: VouchedFor) -> Deleted:
+    """Erase a player in one game."""
+    return Deleted(subject.service.store.delete(subject.player, subject.game))
+
+
+@router.get("/v1/players/{player}")
+def read_player(service: Anyone, request: Request, player: PlayerId) -> PlayerView:
+    """A player's name on the roster, and their number of events in each game."""
+    caller_of(request).check_reach(player)
+    place = classes.class_of(service.store, player)
+    return PlayerView(player, place[1].name if place else "", service.store.games(player))
+
+
+@router.get("/v1/players/{player}/export")
+def export_player(service: Anyone, request: Request, player: PlayerId) -> transfer.PlayerExport:
+    """All that is stored about a player, in every game."""
+    caller_of(request).check_reach(player)
+    return transfer.export_player(service.store, player)
+
+
+@router.delete("/v1/players/{player}")
+def delete_player(service: Operator, player: PlayerId) -> Deleted:
+    """Erase a player everywhere: records, ratings, roster and token."""
+    return Deleted(service.store.delete(player))
+
+
+@router.post("/v1/players/{player}/token")
+def issue_token(service: Operator, player: PlayerId) -> Token:
+    """Make a learner's token, which ends their old one. It is shown only this once."""
+    return Token(player, tokens.issue_tokens(service.store, [player])[player])
+
+
+@router.post(
+    "/v1/import",
+    max_body_size=IMPORT_BYTES,
+    openapi_extra={"requestBody": {"required": True, "content": {"application/json": _BODY}}},
+)
+async def import_player(service: Operator, request: Request) -> Imported:
+    """Take in either kind of export, all or nothing. Events that are here already count once."""
+    return await asyncio.to_thread(_import, service.store, await request.body())
+
+
+def _import(store: Store, body: bytes) -> Imported:
+    try:
+        document = from_json(body, allow_inf_nan=False)
+    except ValueError as error:
+        raise InputError(f"The body is not JSON: {error}.") from error
+    return Imported(transfer.import_player(store, document))

@@ -1,0 +1,126 @@
+"""Choices in; probes, recommendations and taste out."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query
+from pydantic import Field
+
+from playsense.profiles.answers import Answer, ChoiceAnswer, ProbeAnswer
+from playsense.profiles.events import Chose, Kinds, Name, NewKinds, Probe, Strict, example
+from playsense.profiles.writing import Entry
+from playsense.service.context import PLAYER, GameId, Operator, Own
+from playsense.service.settings import BATCH_BYTES, MOST_IN_BATCH
+from playsense.taste.results import Liking, Shift
+from playsense.taste.taste import Taste
+
+router = APIRouter(tags=["taste"])
+
+_CHOICE = {"event_id": "turn-2", "offered": ["look", "talk"], "chosen": "talk"}
+
+
+class Choices(Strict):
+    model_config = example(choices=[_CHOICE])
+    choices: list[Chose] = Field(max_length=MOST_IN_BATCH)
+
+
+class PlayersChoice(Chose):
+    model_config = example(player="p2", **_CHOICE)
+    player: Name
+
+    def entry(self, game: str) -> Entry:
+        fields = {name: value for name, value in vars(self).items() if name != "player"}
+        return Entry(game, self.player, Chose(**fields))
+
+
+class PlayersChoices(Strict):
+    model_config = example(choices=[{"player": "p2", **_CHOICE}])
+    choices: list[PlayersChoice] = Field(max_length=MOST_IN_BATCH)
+
+
+class ChoiceAnswers(Strict):
+    answers: list[ChoiceAnswer]
+
+
+@dataclass(frozen=True)
+class TasteView:
+    turns: int
+    estimate: dict[str, Liking]
+    shifts: list[Shift]
+    suspicion: float
+
+    @classmethod
+    def of(cls, taste: Taste) -> "TasteView":
+        return cls(taste.turns, dict(taste.estimate()), taste.shifts, taste.suspicion)
+
+
+@dataclass(frozen=True)
+class Recommendation:
+    kind: str | None
+    mix: list[str]
+
+
+@dataclass(frozen=True)
+class Prediction:
+    chances: dict[str, float]
+    nothing: float
+
+
+@router.post(PLAYER + "/choices", response_model=ChoiceAnswer)
+async def record_choice(subject: Own, choice: Chose) -> Any:
+    """Record what was on offer and what was taken. The answer comes once it is on the disk."""
+    return await subject.record(choice)
+
+
+@router.post(PLAYER + "/choices/batch", response_model=ChoiceAnswers, max_body_size=BATCH_BYTES)
+async def record_choices(subject: Own, batch: Choices) -> Any:
+    """Record one player's choices, in order, all or none."""
+    entries = [Entry(subject.game, subject.player, choice) for choice in batch.choices]
+    return {"answers": await subject.service.recorder.record(entries)}
+
+
+@router.post("/v1/games/{game}/choices", response_model=ChoiceAnswers, max_body_size=BATCH_BYTES)
+async def record_players_choices(service: Operator, game: GameId, batch: PlayersChoices) -> Any:
+    """Record many players' choices, in order, all or none."""
+    return {"answers": await service.recorder.record([it.entry(game) for it in batch.choices])}
+
+
+@router.post(PLAYER + "/probes", response_model=ProbeAnswer)
+async def ask_probe(subject: Own, probe: Probe) -> Any:
+    """Ask for a kind worth adding to an offer. Include it in the next choice's `offered`."""
+    return await subject.record(probe)
+
+
+@router.post(PLAYER + "/kinds", response_model=Answer)
+async def add_kinds(subject: Own, kinds: NewKinds) -> Any:
+    """Make kinds known before they are first offered."""
+    return await subject.record(kinds)
+
+
+@router.get(PLAYER + "/taste")
+def read_taste(subject: Own) -> TasteView:
+    """Each kind's share of the player's liking, with its 90% interval, and the shifts so far."""
+    return TasteView.of(subject.profile().taste)
+
+
+@router.get(PLAYER + "/recommendation")
+def recommend(
+    subject: Own,
+    among: Annotated[Kinds, Query(default_factory=list, description="Repeat it for each kind.")],
+    count: Annotated[int, Query(ge=0, le=1000, description="The places in `mix`.")] = 1,
+) -> Recommendation:
+    """The kind that the player likes best, and kinds for `count` places in proportion to liking."""
+    taste = subject.profile().taste
+    taste.add(among)
+    if not taste.kinds:
+        return Recommendation(None, [])
+    return Recommendation(taste.recommend(among or None), taste.mix(count, among or None))
+
+
+@router.get(PLAYER + "/prediction")
+def predict(subject: Own, offered: Annotated[Kinds, Query(default_factory=list)]) -> Prediction:
+    """The chance that the player takes each kind of this offer, or nothing."""
+    taste = subject.profile().taste
+    taste.add(offered)
+    chances = taste.predict(offered)
+    return Prediction({kind: chances[kind] for kind in offered}, chances[None])

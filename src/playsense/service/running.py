@@ -1,0 +1,125 @@
+"""Opens the port and runs the service, in one process or several."""
+
+import dataclasses
+import gc
+import json
+import os
+import re
+import socket
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+
+import uvicorn
+from fastapi import FastAPI
+from uvicorn.supervisors import Multiprocess
+
+from playsense.errors import InputError
+from playsense.profiles.scales import data_folder
+from playsense.profiles.store import Store
+from playsense.profiles.tokens import new_token
+from playsense.service.app import create_app
+from playsense.service.guard import is_loopback
+from playsense.service.settings import MESSAGE_BYTES, Settings
+
+_HANDOVER = "PLAYSENSE_WORKER_SETTINGS"
+_USUAL_PORTS = {"http": ":80", "https": ":443"}
+
+
+def settings_for(
+    host: str, *, tokens: bool, hosts: Sequence[str], origins: Sequence[str]
+) -> Settings:
+    """Tokens are needed as soon as anything but this machine could call."""
+    shared = tokens or hosts or "PLAYSENSE_TOKEN" in os.environ or not is_loopback(host)
+    return Settings(
+        token=_operator_token() if shared else None,
+        hosts=tuple(name.lower() for name in (*hosts, host, socket.gethostname())),
+        origins=tuple(map(_origin, origins)),
+    )
+
+
+def serve(settings: Settings, host: str, port: int, workers: int) -> None:
+    with Store(settings.database) as store:
+        if workers > 1 and store.database.is_sqlite:
+            raise InputError("Several workers need PostgreSQL: --database postgresql://…")
+    with _listen(host, port) as listener:
+        _announce(settings, host, listener.getsockname()[1], store.database.name)
+        os.environ[_HANDOVER] = json.dumps(dataclasses.asdict(settings))
+        config = uvicorn.Config(
+            f"{__name__}:worker",
+            factory=True,
+            workers=workers,
+            log_level="warning",
+            access_log=False,
+            server_header=False,
+            ws_max_size=MESSAGE_BYTES,
+            ws_per_message_deflate=False,
+            timeout_graceful_shutdown=3,
+            timeout_worker_healthcheck=60,
+        )
+        with suppress(KeyboardInterrupt):
+            if workers > 1:
+                Multiprocess(config, sockets=[listener]).run()
+            else:
+                uvicorn.Server(config).run([listener])
+
+
+def worker() -> FastAPI:
+    app = create_app(Settings(**json.loads(os.environ[_HANDOVER])))
+    # A frame is due every 17 ms. It must not wait for another thread's turn to end, nor for the
+    # collector to walk through all that the compiler has left in memory.
+    sys.setswitchinterval(0.001)
+    app.state.service.all_ready.add_done_callback(lambda _: gc.freeze())
+    return app
+
+
+def _operator_token() -> str:
+    """Return PLAYSENSE_TOKEN, or else the one in the data folder, which is made on first use."""
+    path = data_folder() / "token"
+    try:
+        if "PLAYSENSE_TOKEN" not in os.environ and not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch(mode=0o600)
+            path.write_text(new_token())
+        given = os.environ.get("PLAYSENSE_TOKEN")
+        token = path.read_text().strip() if given is None else given
+    except OSError as error:
+        raise InputError(f"Cannot keep the token in {path}: {error.strerror}.") from error
+    if not re.fullmatch(r"[!-~]{16,200}", token):
+        source = path if given is None else "PLAYSENSE_TOKEN"
+        raise InputError(f"{source} must hold 16 to 200 ASCII characters, with no spaces.")
+    return token
+
+
+def _origin(text: str) -> str:
+    """Spell an origin as browsers send it."""
+    parts = re.fullmatch(r"([a-z][a-z0-9+.-]*)://([^/*\s]+)/?", text.strip().lower())
+    if not parts:
+        raise InputError(f"An origin is like https://example.org:8080, with no path; not {text!r}.")
+    return f"{parts[1]}://{parts[2].removesuffix(_USUAL_PORTS.get(parts[1], ''))}"
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        reason = str(error.strerror).partition(" (")[0]
+        raise InputError(
+            f"Cannot listen on {host}:{port}: {reason}. Try another --port."
+        ) from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _announce(settings: Settings, host: str, port: int, database: str) -> None:
+    name = socket.gethostname() if host in ("", "0.0.0.0", "::") else host
+    address = f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
+    lines = [f"playsense is at {address}  (Ctrl-C stops it)", f"Records are kept in {database}"]
+    if "PLAYSENSE_TOKEN" in os.environ:
+        lines.append("Tokens are required. The instructor's is in PLAYSENSE_TOKEN.")
+    elif settings.token:
+        lines.append(f"Tokens are required. The instructor's is in {data_folder() / 'token'}")
+        if sys.stdout.isatty():  # a log is no place for it
+            lines.append(f"Sign in with {address}/class.html#token={settings.token}")
+    print("\n".join(lines), flush=True)

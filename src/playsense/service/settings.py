@@ -1,0 +1,32 @@
+"""How a service is set up, and the limits that it holds requests to."""
+
+from dataclasses import dataclass, field
+
+BODY_BYTES = 1_000_000
+BATCH_BYTES = 4_000_000
+IMPORT_BYTES = 128_000_000
+MESSAGE_BYTES = 4096  # over a WebSocket
+MOST_IN_BATCH = 1000
+MOST_WAITING = 50_000  # events queued for the disk
+MOST_SIMULATIONS = 200_000
+MOST_STORIES = 500
+SOCKETS_A_PLAYER = 3
+
+# Requests a second. A caller may spend ten seconds' worth at once.
+ADDRESS_RATE = 500
+LEARNER_RATE = 30
+MESSAGE_RATE = 200
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    database: str | None = None
+    token: str | None = field(default=None, repr=False)
+    """The operator's. Without one, every caller is the operator, and only loopback is served."""
+    hosts: tuple[str, ...] = ()
+    """Names, besides its addresses, that the service may be called by."""
+    origins: tuple[str, ...] = ()
+    """Other sites whose pages may call it."""
+    live_matches: int = 40
+    rate: int = 10_000
+    """The operator's requests a second."""

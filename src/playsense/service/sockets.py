@@ -1,0 +1,78 @@
+"""What the WebSockets share: the first message, which signs in, and errors that are explained."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import Any, TypeVar
+
+from fastapi import HTTPException, WebSocket, WebSocketDisconnect
+from pydantic import ValidationError
+from pydantic_core import to_json
+from starlette.status import WS_1000_NORMAL_CLOSURE, WS_1008_POLICY_VIOLATION
+
+from playsense.errors import InputError, PlaysenseError
+from playsense.profiles.errors import StorageError
+from playsense.profiles.events import Strict, complaint
+from playsense.service.context import Service
+from playsense.service.rates import RateLimit
+from playsense.service.settings import MESSAGE_RATE
+
+_Message = TypeVar("_Message", bound=Strict)
+_Hello = TypeVar("_Hello", bound="Hello")
+_HELLO_WITHIN = 5.0
+
+
+class Hello(Strict):
+    token: str | None = None
+
+
+class Line:
+    def __init__(self, socket: WebSocket) -> None:
+        self.service: Service = socket.app.state.service
+        self._socket, self._rate = socket, RateLimit(MESSAGE_RATE)
+
+    async def sign_in(self, form: type[_Hello], player: str) -> _Hello:
+        hello = await self.receive(form, _HELLO_WITHIN)
+        caller = await self.service.doorman.identify(hello.token or "", self._socket.scope)
+        caller.check_reach(player)
+        return hello
+
+    async def receive(self, form: type[_Message], within: float) -> _Message:
+        try:
+            async with asyncio.timeout(within):
+                message = await self._socket.receive()
+        except TimeoutError:
+            raise InputError(f"Nothing was heard for {within:.0f} seconds.") from None
+        if message["type"] == "websocket.disconnect":
+            raise WebSocketDisconnect
+        if not self._rate.allows():
+            raise InputError(f"Too many messages. The limit is {MESSAGE_RATE} a second.")
+        try:
+            return form.model_validate_json(message.get("text") or message.get("bytes") or "")
+        except ValidationError as error:
+            raise InputError(complaint(error.errors())) from error
+
+    async def send(self, type: str, **fields: Any) -> None:
+        try:
+            await self._socket.send_text(to_json({"type": type, **fields}).decode())
+        except RuntimeError as error:  # how the server says that the socket has closed
+            raise WebSocketDisconnect from error
+
+
+@asynccontextmanager
+async def open_line(socket: WebSocket) -> AsyncIterator[Line]:
+    await socket.accept()
+    line, refusal = Line(socket), None
+    with suppress(WebSocketDisconnect):
+        try:
+            yield line
+        except HTTPException as error:
+            refusal = error.detail
+        except StorageError:
+            refusal = "The database cannot be reached."
+        except PlaysenseError as error:
+            refusal = str(error)
+        if refusal:
+            await line.send("error", detail=refusal)
+        with suppress(RuntimeError):
+            await socket.close(WS_1008_POLICY_VIOLATION if refusal else WS_1000_NORMAL_CLOSURE)
