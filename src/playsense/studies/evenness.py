@@ -1,0 +1,161 @@
+"""Is the opponent even, and does it feel fair? The published rule beside ours, on the same bots."""
+
+import dataclasses
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from playsense.games.arena.arena import Arena
+from playsense.matches.arena_match import ArenaMatch
+from playsense.matches.bots import check_bot
+from playsense.matches.calibrations import find_calibration
+from playsense.matches.catalogue import Game
+from playsense.matches.fairness import fairness
+from playsense.matches.ladder import family
+from playsense.matches.opponent import Opponent
+from playsense.matches.sparring import spar
+from playsense.matches.turn_match import TurnMatch
+from playsense.parallel import spread
+
+SETTLING_MATCHES = 10
+NEAR_GAP = 30
+
+_ARENA_BOTS = (
+    *("random", "one-button", "rush", "zone", "guard", "poke", "fireball", "slide", "hit-and-run"),
+    *("easy", "medium", "search:60~0.3", "uct:100"),
+)
+_STEP_UP, _STEP_TOLERANCE, _MOST_PAIRS = 200, 60, 6
+
+
+@dataclass(frozen=True)
+class Series:
+    """One bot's run of matches against one opponent, which remembers it throughout."""
+
+    game: Game
+    bot: str
+    style: str
+    target: float
+    matches: int
+    simulations: int | None
+    seed: int
+
+
+@dataclass(frozen=True)
+class Evenness:
+    series: pl.DataFrame
+    """A row for each series: score, serial correlation and fairness, after the settling matches."""
+    matches: pl.DataFrame
+    good_days: pl.DataFrame
+    """A settled player's score as usual, and when a stronger bot of its family stands in."""
+
+
+def usual_bots(game: Game) -> list[str]:
+    """Four of the arena's scripts, and two styles in other games, played no part in any tuning."""
+    if isinstance(game, Arena):
+        return list(_ARENA_BOTS)
+    small, large = round(4 + game.simulations / 50), round(4 + game.simulations / 10)
+    return [
+        *("random", "novice", "easy", "medium", "hard", "tactician:2", "centrist:2", "shadow:1"),
+        *(f"flat:{small}", f"uct:{small}", f"uct:{large}", f"search:{large}~0.15"),
+    ]
+
+
+def study_evenness(
+    game: Game,
+    *,
+    bots: Sequence[str] = (),
+    targets: Sequence[float] = (0.3, 0.5, 0.7),
+    matches: int = 100,
+    simulations: int | None = None,
+    seed: int = 0,
+) -> Evenness:
+    """The published rule does not learn, so a third as many matches show it well enough."""
+    plans = [("rosas", 0.5, -(-matches // 3)), *(("even", target, matches) for target in targets)]
+    players = [check_bot(game, bot) for bot in bots or usual_bots(game)]
+    runs = [
+        Series(game, bot, *plan, simulations, 1000 * seed + number)
+        for number, (bot, plan) in enumerate(itertools.product(players, plans))
+    ]
+    summaries, rows = zip(*spread(_run, runs, label="Matches"), strict=True)
+    days = [
+        (
+            Series(
+                game, usual, "even", 0.5, -(-matches // 3), simulations, 1000 * seed + 900 + number
+            ),
+            better,
+            gain,
+        )
+        for number, (usual, better, gain) in enumerate(_pairs_a_step_apart(game))
+    ]
+    return Evenness(
+        pl.DataFrame(summaries, infer_schema_length=None),
+        pl.DataFrame([row for part in rows for row in part], infer_schema_length=None),
+        pl.DataFrame(spread(_good_days, days, label="Good days")),
+    )
+
+
+def _opponent(series: Series) -> Opponent[Any]:
+    return Opponent(
+        series.game,
+        style=series.style,
+        target=series.target,
+        simulations=series.simulations,
+        seed=series.seed,
+    )
+
+
+def _run(series: Series) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    labels = {"bot": series.bot, "opponent": series.style, "target": series.target}
+    settling = SETTLING_MATCHES if series.style == "even" else 0
+    rows: list[dict[str, Any]] = []
+
+    def settled() -> Iterator[ArenaMatch | TurnMatch]:
+        played = spar(_opponent(series), series.bot, settling + series.matches, seed=series.seed)
+        for number, match in enumerate(played, 1):
+            report = match.report(review=False)
+            figures = {"result": report.result, "gap": report.gap, "hva": report.hva}
+            rows.append(labels | {"match": number, "settled": number > settling} | figures)
+            if number > settling:
+                yield match
+
+    measures = dataclasses.asdict(fairness(settled()))
+    thirds = dict(zip(("early", "middle", "late"), measures.pop("blunders_by_third"), strict=True))
+    results = np.array([row["result"] for row in rows[settling:]])
+    varied = len(results) > 2 and np.ptp(results[1:]) > 0 and np.ptp(results[:-1]) > 0
+    correlation = float(np.corrcoef(results[1:], results[:-1])[0, 1]) if varied else None
+    scores = {"matches": len(results), "score": float(results.mean()), "correlation": correlation}
+    return labels | scores | measures | {
+        f"blunders_{key}": value for key, value in thirds.items()
+    }, rows
+
+
+def _pairs_a_step_apart(game: Game) -> list[tuple[str, str, float]]:
+    calibration = find_calibration(game)
+    elos = calibration.bots if calibration else {}
+    pairs = [
+        (usual, better, elos[better] - elos[usual])
+        for usual, better in itertools.permutations(elos, 2)
+        if family(usual) == family(better)
+        and abs(elos[better] - elos[usual] - _STEP_UP) <= _STEP_TOLERANCE
+    ]
+    return sorted(pairs, key=lambda pair: abs(pair[2] - _STEP_UP))[:_MOST_PAIRS]
+
+
+def _good_days(job: tuple[Series, str, float]) -> dict[str, Any]:
+    """Before each usual match, a copy of the opponent meets the stronger bot."""
+    series, better, gain = job
+    opponent, settling = _opponent(series), 2 * SETTLING_MATCHES
+    usual, good = [], []
+    for number, match in enumerate(
+        spar(opponent, series.bot, settling + series.matches, seed=series.seed)
+    ):
+        if number >= settling:
+            usual.append(match.result)
+            copy = Opponent.from_json(opponent.to_json(), series.game)
+            good.append(next(spar(copy, better, 1, seed=series.seed + number)).result)
+    scores = {"usual": float(np.mean(np.array(usual))), "good_day": float(np.mean(np.array(good)))}
+    return {"bot": series.bot, "stand_in": better, "elo_above": gain, "matches": len(good)} | scores
