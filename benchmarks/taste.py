@@ -1,7 +1,8 @@
 """The time that Taste takes for a turn, a batch, a reload and a log, and choix on the same picks.
 
 choix has no online fit, so keeping it current means fitting again after each pick. Given the path
-of a choice log, this instead scores both on the last 30% of each player's picks.
+of a choice log, this instead scores both on the last 30% of each player's picks. The log is timed
+by the wall clock, and the rest in processor time.
 """
 
 import json
@@ -36,10 +37,10 @@ class Simulated:
         return [(offered, self.choose(offered)) for offered in (self.offer() for _ in range(turns))]
 
 
-def seconds(call, *arguments):
-    start = time.perf_counter()
+def seconds(call, *arguments, clock=time.thread_time):
+    start = clock()
     result = call(*arguments)
-    return time.perf_counter() - start, result
+    return clock() - start, result
 
 
 def turn_by_turn(count, players, turns):
@@ -57,8 +58,9 @@ def turn_by_turn(count, players, turns):
         reloads.append(seconds(Taste.from_json, state)[0])
         sizes.append(len(json.dumps(state)))
     return (
-        f"{count:5} {turns:6} {np.mean(times) * 1e3:9.3f} ms {np.percentile(times, 99) * 1e3:6.2f} ms"
-        f" {np.mean(batches) * 1e6:9.0f} µs {np.median(reloads) * 1e6:6.0f} µs"
+        f"{count:5} {turns:6} {np.mean(times) * 1e3:10.3f} ms"
+        f" {np.percentile(times, 99) * 1e3:5.2f} ms"
+        f" {np.mean(batches) * 1e6:11.0f} µs {np.median(reloads) * 1e6:6.0f} µs"
         f" {np.mean(sizes) / 1e3:6.0f} kB"
     )
 
@@ -92,8 +94,8 @@ def whole_log(players, turns=100):
             for offered, chosen in Simulated(5, seed).choices(turns)
         ]
         path.write_text("player,offered,chosen\n" + "".join(rows))
-        reading, log = seconds(read_choices, path)
-    learning = seconds(analyse, log)[0]
+        reading, log = seconds(read_choices, path, clock=time.perf_counter)
+    learning = seconds(analyse, log, clock=time.perf_counter)[0]
     print(f"A log of {len(rows):,} rows: {reading:.1f} s to read, {learning:.1f} s on all cores.")
 
 
@@ -105,7 +107,7 @@ def log_losses(choices):
     for offered, chosen in later:
         chances["Taste, going on"].append(taste.predict(offered)[chosen])
         taste.observe(offered, chosen)
-    fits = [(choix.ilsr_top1, 0.01), (choix.ilsr_top1, 0.1), (choix.opt_top1, 0.1)]
+    fits = [(choix.ilsr_top1, 0.01), (choix.opt_top1, 0.1)]
     for fit, alpha in fits:
         worth = luce_fit(choices[:cut], kinds, fit, alpha)
         chances[f"{fit.__name__}, alpha {alpha}"] = [

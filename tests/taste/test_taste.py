@@ -4,6 +4,7 @@ import math
 import random
 import subprocess
 import sys
+from pathlib import Path
 
 import choix
 import numpy as np
@@ -271,3 +272,10 @@ def test_a_damaged_state_is_refused(damage):
     damage(state)
     with pytest.raises(InputError, match="The saved taste"):
         Taste.from_json(state)
+
+
+def test_a_file_of_the_first_format_version_opens():
+    taste = Taste.load(Path(__file__).with_name("taste-version-1.json"))
+    assert (taste.turns, taste.recommend(), taste.shifts[0].before) == (200, "b", "a")
+    taste.observe(["a", "b"], "b")
+    assert taste.predict(["a", "b"])["b"] > 0.6

@@ -35,6 +35,7 @@ _FAMILIES: dict[int, _Prior] = {
     _SEEKS: {OUTSIDE: (0.0, 0.01), ERRAND: (-1.0, 1.5)},
 }
 
+# Saved tastes refer to styles and shapes by their places, so new ones go at the end.
 _STYLES: list[tuple[float, int, _Prior]] = [  # weight, family, and what sets it apart
     # The first three assume little, so a player who changes altogether is described by one.
     (0.03, _SETTLES, _ERRATIC),
