@@ -10,6 +10,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_data_folder(tmp_path_factory):
+    """No test reads or writes the calibrations and profiles of whoever runs it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PLAYSENSE_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def reference_data():
     """The folder of recorded rounds and published tables, which is not part of the project."""

@@ -35,7 +35,7 @@ _ARENA_BOTS = (
     *("search:45~0.6", "search:150~0.85", "uct:50~0.55"),
 )
 _ARENA_ANCHORS = ("random", "novice", "easy", "medium", "rush", "zone", "counter", "sweep")
-_TURN_ANCHORS = ("random", "novice", "easy", "medium", "hard", "tactician:2")
+_TURN_ANCHORS = ("random", "novice", "easy", "medium", "hard", "strongest", "tactician:2")
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def held_out_bots(game: Game) -> list[str]:
 
     # Centrist and shadow are styles that no calibration has seen.
     return [
-        *("strength:0.04", "strength:0.33", "strength:0.5", "strength:0.8"),
+        *("strength:0.04", "strength:0.33", "strength:0.47", "strength:0.72"),
         *("centrist:1", "centrist:2", "centrist:4", "shadow:2", "tactician:3~0.3"),
         *(f"uct:{budget(share)}" for share in (0.002, 0.025, 0.15, 1.0)),
         *(f"flat:{budget(0.015)}", f"search:{budget(0.05)}~0.25", f"search:{budget(0.6)}"),

@@ -1,18 +1,15 @@
 """The bandits' formulas, compiled. `bandits.py` and the story's managers both run these."""
 
 import math
-from collections.abc import Callable
-from typing import Any, TypeVar
 
 import numpy as np
 
 from playsense.compiled import (
-    _LEAN,
     Ints,
     Record,
     Records,
     Stream,
-    _cached,
+    brief,
     inlined,
     random_below,
     random_gamma,
@@ -26,15 +23,8 @@ SCALE = 2.0  # of a decreasing ε
 
 ARM = np.dtype([("pulls", np.float64), ("rewards", np.float64), ("squares", np.float64)])
 
-_Function = TypeVar("_Function", bound=Callable[..., Any])
 
-
-def _brief(function: _Function) -> _Function:
-    """Compile a kernel that keeps the GIL: letting go would take as long as the work."""
-    return _cached(function, nogil=False, **_LEAN)
-
-
-@_brief
+@brief
 def choose_arm(arms: Records, available: Ints, rule: int, epsilon: float, stream: Stream) -> int:
     """Return the available arm that `rule` picks. Ties are broken uniformly."""
     rounds = log_rounds = 0.0
@@ -59,7 +49,7 @@ def choose_arm(arms: Records, available: Ints, rule: int, epsilon: float, stream
     return best
 
 
-@_brief
+@brief
 def reward_arm(arms: Records, index: int, reward: float) -> None:
     """Record one pull."""
     arm = arms[index]

@@ -7,10 +7,9 @@ and the likings too while the kinds are few. The rest have a variance each and n
 from typing import NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from playsense.compiled import Floats, Record, Records, compiled, inlined, kernel
+from playsense.compiled import Floats, Record, Records, compiled, inlined, kernel, viewing
 from playsense.taste.styles import (
     BEHAVIOUR,
     EVEN,
@@ -56,8 +55,7 @@ class Belief(NamedTuple):
     variance: Singles  # of the others
 
 
-# Views must be counted as their caller counts them, which `inlined` would not do.
-@register_jitable(forceinline=True)  # type: ignore[untyped-decorator]
+@viewing
 def belief_at(bank: Bank, row: int) -> Belief:
     return Belief(bank.means[row], bank.covariances[row], bank.variances[row])
 

@@ -1,0 +1,89 @@
+import random
+
+import pytest
+
+import playsense
+from playsense.games.checker import check_rules
+
+
+class Nim:
+    """Take one or two from a pile; whoever takes the last wins."""
+
+    def __init__(self):
+        self.pile, self.turn = [9], 0
+
+    def player(self):
+        return self.turn if self.pile[0] > 0 else None
+
+    def moves(self):
+        return [1, 2][: self.pile[0]]
+
+    def play(self, move):
+        self.pile[0] -= move
+        self.turn = 1 - self.turn
+
+    def score(self):
+        return 1 if self.turn else -1
+
+
+def shallow_copy(self):
+    twin = object.__new__(type(self))
+    vars(twin).update(vars(self))
+    return twin
+
+
+def lucky_play(self, move):
+    self.pile[0] -= random.SystemRandom().choice([1, 2]) if self.pile[0] > 2 else move
+
+
+def test_sound_rules_pass():
+    assert check_rules(playsense.game(Nim)) == 200
+    assert check_rules(playsense.game("openspiel:pig(winscore=10)")) == 200
+
+
+@pytest.mark.parametrize(
+    ("method", "fault", "advice"),
+    [
+        ("moves", lambda self: [1, 2] if self.pile[0] > 3 else [], "no legal moves"),
+        ("moves", lambda self: [1, 1], "listed twice"),
+        ("moves", lambda self: ["one"], "whole numbers"),
+        ("play", lambda self, move: None, "does not end"),
+        ("play", lucky_play, "deterministic"),
+        ("copy", shallow_copy, "copy"),
+        ("score", lambda self: 100, "from -1 to 1"),
+        ("player", lambda self: 7, "player 7"),
+    ],
+)
+def test_each_fault_is_named(method, fault, advice):
+    with pytest.raises(playsense.InputError, match=advice):
+        check_rules(playsense.game(type("Broken", (Nim,), {method: fault})))
+
+
+COMPILED = """
+import numba
+import playsense
+
+@numba.njit
+def legal(state, out):
+    out[0], out[1] = 1, 2
+    return min(state[0], 2)
+
+@numba.njit
+def apply(state, move):
+    state[0] -= move
+    state[1] = 1 - state[1]
+    return state[1] if state[0] else -1
+
+@numba.njit
+def score(state):
+    return 2 * state[1] - 1
+
+nim = playsense.CompiledGame([9, 0], legal, apply, score, max_moves=2)
+cramped = playsense.CompiledGame([9, 0], legal, apply, score, max_moves=1)
+"""
+
+
+def test_the_command_checks_bounds_in_compiled_rules(cli, tmp_path):
+    (tmp_path / "piles.py").write_text(COMPILED)
+    assert "simulations a second" in cli("check", "piles:nim", cwd=tmp_path).stdout
+    assert "outside an array" in cli("check", "piles:cramped", cwd=tmp_path, code=1).stderr
