@@ -8,7 +8,7 @@ app = typer.Typer()
 
 @app.command()
 def story(
-    world: Annotated[str, Argument(help="town, station or a world file.")] = "town",
+    world: Annotated[str, Argument(help="town, station, a world file or a .ulx story.")] = "town",
     manager: Annotated[
         str | None, Option(help="A manager's name, or module:Class for your own.")
     ] = None,
@@ -19,6 +19,7 @@ def story(
     import shutil
     import sys
 
+    from playsense.bridges.inform import InformNarrator, InformStory, is_inform
     from playsense.story import Manager, Story
     from playsense.story.managers import DEFAULT_MANAGER
     from playsense.story.narrator import Narrator
@@ -27,7 +28,11 @@ def story(
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     chosen = name_or_class(manager or DEFAULT_MANAGER, Manager)
     width = min(shutil.get_terminal_size().columns, 100)
-    narrator = Narrator(Story(world, chosen, lifetime=lifetime, seed=seed), width=width)
+    narrator = (
+        InformNarrator(InformStory(world, chosen, lifetime=lifetime, seed=seed), width=width)
+        if is_inform(world)
+        else Narrator(Story(world, chosen, lifetime=lifetime, seed=seed), width=width)
+    )
     print(narrator.opening())
     while not narrator.finished:
         try:
