@@ -15,8 +15,8 @@ from alembic.script import ScriptDirectory
 from sqlalchemy.dialects import postgresql, sqlite
 
 from playsense.errors import InputError, import_extra
+from playsense.matches.calibrations import data_folder
 from playsense.profiles.errors import StorageError
-from playsense.profiles.scales import data_folder
 from playsense.saving import FilePath
 
 _PATIENCE = 10  # seconds to wait for a connection or a lock

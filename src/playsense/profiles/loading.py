@@ -14,8 +14,6 @@ from playsense.profiles.profile import MODEL, Profile
 from playsense.profiles.scales import Scale
 from playsense.profiles.schema import events, profiles, snapshots
 
-_NO_SCALE = Scale()
-
 _IDS: sa.BindParameter[int] = sa.bindparam("ids", expanding=True)
 _SNAPSHOTS = sa.select(snapshots).where(snapshots.c.profile_id.in_(_IDS))
 _AFTER_SNAPSHOT = (events.c.profile_id == profiles.c.id) & (events.c.seq > profiles.c.saved)
@@ -41,11 +39,6 @@ class Recorded(NamedTuple):
     event: Event
     at: str
     answer: Answer
-
-
-class Scales(dict[str, Scale]):
-    def __missing__(self, game: str) -> Scale:
-        return _NO_SCALE
 
 
 def recorded(row: sa.Row[*tuple[Any, ...]], *, duplicate: bool = False) -> Recorded:

@@ -119,9 +119,12 @@ class Profile:
     def _move(self, event: events.Move, target: float | None) -> Answer:
         if self._matcher is None or event.match != self._match:
             limits = event.model_dump(include={"floor", "ceiling", "strength"})
-            blank = Matcher(target=target or event.target, seed=self._seed + self.events, **limits)
-            self._matcher = Matcher.from_json(blank.to_json() | {"skill": self.skill.to_json()})
-            self._skill = self._matcher.skill
+            self._matcher = Matcher(
+                target=target or event.target,
+                skill=self.skill,
+                seed=self._seed + self.events,
+                **limits,
+            )
             self._match, self.moves, self._scores = event.match, 0, 0
         if self.moves == MOST_MOVES:
             raise InputError(f"A match has at most {MOST_MOVES:,} moves. Finish it first.")

@@ -2,12 +2,10 @@
 
 import functools
 from dataclasses import dataclass
-from importlib.resources import files
-from pathlib import Path
 
 from playsense.games.arena.arena import Arena
 from playsense.games.turns import TurnGame
-from playsense.matches.calibrations import calibration_path
+from playsense.matches.calibrations import all_calibrations
 from playsense.skill.calibration import Calibration
 
 
@@ -20,8 +18,9 @@ class Scale:
         return self.calibration.version if self.calibration else None
 
 
-def data_folder() -> Path:
-    return calibration_path(Arena()).parents[1]
+class Scales(dict[str, Scale]):
+    def __missing__(self, game: str) -> Scale:
+        return Scale()
 
 
 def record_name(game: Arena | TurnGame) -> str:
@@ -29,11 +28,9 @@ def record_name(game: Arena | TurnGame) -> str:
     return _name(game.fingerprint)
 
 
-def known_scales() -> dict[str, Scale]:
+def known_scales() -> Scales:
     """Read every calibration now, so that no request's text is ever used to find a file."""
-    folders = Path(str(files("playsense.matches")), "shipped"), data_folder() / "calibrations"
-    found = [Calibration.load(path) for folder in folders for path in folder.glob("[!.]*.json")]
-    return {_name(calibration.game): Scale(calibration) for calibration in found}
+    return Scales({_name(game): Scale(found) for game, found in all_calibrations().items()})
 
 
 def _name(fingerprint: str) -> str:

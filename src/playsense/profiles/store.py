@@ -10,7 +10,7 @@ from playsense.profiles import loading
 from playsense.profiles.answers import Answer
 from playsense.profiles.database import Database
 from playsense.profiles.events import Event, checked_name, parse_event
-from playsense.profiles.loading import Head, Scales
+from playsense.profiles.loading import Head
 from playsense.profiles.profile import MODEL, Point, Profile
 from playsense.profiles.scales import known_scales
 from playsense.profiles.schema import learners, open_matches, profiles, ratings, tokens
@@ -35,7 +35,7 @@ class Store:
     """
 
     def __init__(self, database: FilePath | None = None) -> None:
-        self.scales = Scales(known_scales())
+        self.scales = known_scales()
         self.database = Database(database)
         self.writer = Writer(self.database, self.scales)
 

@@ -15,7 +15,7 @@ from fastapi import FastAPI
 from uvicorn.supervisors import Multiprocess
 
 from playsense.errors import InputError
-from playsense.profiles.scales import data_folder
+from playsense.matches.calibrations import data_folder
 from playsense.profiles.store import Store
 from playsense.profiles.tokens import new_token
 from playsense.service.app import create_app

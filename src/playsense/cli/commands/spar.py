@@ -1,18 +1,22 @@
 import dataclasses
 import json
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Annotated, TypeAlias
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias, cast
 
 import typer
 
 from playsense.cli import game_options as of_game
 from playsense.cli.options import AsJson
+from playsense.cli.store_options import Database, KeepAs
 
 if TYPE_CHECKING:
     from playsense.matches.arena_match import ArenaMatch
+    from playsense.matches.catalogue import Game
     from playsense.matches.fairness import Fairness
+    from playsense.matches.opponent import Opponent
     from playsense.matches.report import Report
     from playsense.matches.turn_match import TurnMatch
+    from playsense.skill.rating import Rating
 
 Match: TypeAlias = "ArenaMatch | TurnMatch"
 
@@ -50,18 +54,21 @@ def spar(
     rounds: of_game.Rounds = None,
     rules: of_game.RuleSet = None,
     seed: Annotated[int | None, typer.Option(min=0, help="Makes the matches repeat.")] = None,
+    keep_as: KeepAs = None,
+    database: Database = None,
     as_json: AsJson = False,
 ) -> None:
     """Play a bot, or yourself, against the adaptive opponent."""
     from playsense.cli.terminal_play import human_matches
     from playsense.matches import sparring
     from playsense.matches.fairness import fairness
-    from playsense.matches.opponent import Opponent
     from playsense.skill.mastery import Mastery
 
     game = of_game.open_game(name, characters, p1, p2, hp, seconds, rounds, rules)
-    rival = Opponent(  # type: ignore[type-var]
+    rival, curve, keep = _pair_up(
         game,
+        keep_as,
+        database,
         style=opponent,
         target=target,
         floor=floor,
@@ -79,9 +86,9 @@ def spar(
     rows: list[dict[str, object]] = []
 
     def reported() -> Iterator[Match]:
-        curve = []
         for match in played:
             report = match.report(review=player == "human")
+            keep(report)
             curve.append(report.rating)
             progress = goal.progress(curve).value if goal else None
             rows.append(_row(report) | ({"progress": progress} if progress else {}))
@@ -97,6 +104,24 @@ def spar(
     elif rows:
         print(rival.skill.summary())
         print(_fairness_in_words(measures))
+
+
+def _pair_up(
+    game: "Game", player: str | None, database: str | None, **terms: Any
+) -> tuple["Opponent[Any]", list["Rating"], Callable[["Report"], object]]:
+    """Return the opponent, the player's ratings so far, and what keeps a match."""
+    if player is None:
+        from playsense.matches.opponent import Opponent
+
+        return Opponent(cast(Any, game), **terms), [], lambda _: None
+    from playsense.profiles.playing import keep_match, opponent_for
+    from playsense.profiles.scales import record_name
+    from playsense.profiles.store import Store
+
+    store = Store(database)
+    rival = opponent_for(store, game, player, **terms)
+    curve = [point.rating for point in store.curve(record_name(game), player)]
+    return rival, curve, lambda report: keep_match(store, player, rival, report)
 
 
 def _row(report: "Report") -> dict[str, object]:

@@ -69,6 +69,12 @@ class _Keyboard:
         return self._held
 
 
+@router.get("/v1/arena", tags=["matches"])
+def describe_arena() -> Json:
+    """The stage, the characters and their moves, as a live match's `start` message has them."""
+    return _arena(ArenaHello().seconds)[1]
+
+
 @router.websocket("/v1/games/arena/players/{player}/live")
 async def fight(socket: WebSocket, player: PlayerId) -> None:
     async with open_line(socket) as line:
@@ -82,7 +88,7 @@ async def fight(socket: WebSocket, player: PlayerId) -> None:
                 opponent_for, service.store, arena, player, target=hello.target
             )
             side, round = opponent.take_side(_OPPONENT), Round(arena)
-            await line.send("start", **setup, fighters=(round.frame.p1, round.frame.p2))
+            await line.send("start", **setup)
             await _play(line, round, side.new_seat())
             report = await service.search(_judge, side, round)
             kept = await asyncio.to_thread(keep_match, service.store, player, opponent, report)
@@ -153,7 +159,9 @@ def _arena(seconds: int) -> tuple[Arena, Json]:
         }
         for move in MOVES
     ]
+    opening = Round(arena).frame
     return arena, {
+        "fighters": (opening.p1, opening.p2),
         "game": record_name(arena),
         "stage": {"width": STAGE_WIDTH, "floor": FLOOR},
         "hp": arena.hp,
