@@ -9,6 +9,7 @@ from playsense.cli import game_options as of_game
 from playsense.cli.options import AsJson, Cluster, Cores
 
 if TYPE_CHECKING:
+    from playsense.matches.catalogue import Game
     from playsense.skill.rating import Rating
 
 app = typer.Typer()
@@ -23,7 +24,8 @@ Columns = Annotated[
 def rate(
     name: of_game.GameName,
     files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="Key logs, move lists or results.")
+        list[Path],
+        typer.Argument(metavar="FILE...", help="Key logs, .dat replays, move lists or results."),
     ],
     names: Columns = None,
     scores: Columns = None,
@@ -52,8 +54,10 @@ def rate(
     columns |= {"names": names and names.split(","), "scores": scores and scores.split(",")}
     if name == "results" or any(columns.values()):
         return _rate_results(files, columns, as_json)
+    has_replays = any(file.suffix.lower() == ".dat" for file in files) and name.lower() == "arena"
     try:
-        read_table(files[0], ["p1_keys" if name.lower() == "arena" else "moves"])
+        if not has_replays:
+            read_table(files[0], ["p1_keys" if name.lower() == "arena" else "moves"])
     except MissingColumnsError as no_moves:
         try:
             return _rate_results(files, columns, as_json)
@@ -64,8 +68,15 @@ def rate(
     from playsense.matches.rating_records import rate_recordings, read_recordings
     from playsense.parallel import workers
 
-    game = of_game.open_game(name, characters, p1, p2, hp, seconds, rounds, rules)
-    recordings = [recording for file in files for recording in read_recordings(game, file)]
+    terms = characters, p1, p2, hp, seconds, rounds, rules
+    game: Game
+    if has_replays:
+        from playsense.bridges.recordings import read_for_rating
+
+        game, recordings = read_for_rating(files, **of_game.arena_options(*terms))
+    else:
+        game = of_game.open_game(name, *terms)
+        recordings = [recording for file in files for recording in read_recordings(game, file)]
     with workers(cores, cluster):
         rated = rate_recordings(game, recordings, calibration_for(game))
     rows = [_row(row.player, row.rating, row.games) | {"summary": row.summary} for row in rated]

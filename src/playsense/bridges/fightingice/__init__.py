@@ -1,0 +1,1 @@
+"""The real FightingICE: playing in it through pyftg, and reading its replay files."""

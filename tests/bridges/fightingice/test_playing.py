@@ -1,0 +1,170 @@
+import json
+import shutil
+import socket
+
+import pytest
+
+from playsense.bridges.fightingice.agent import Agent
+from playsense.bridges.fightingice.connection import GameLostError, play
+from playsense.bridges.fightingice.replay_files import read_replay
+from playsense.bridges.sides import contender
+from playsense.errors import InputError
+from playsense.games.arena.arena import Round
+from playsense.games.arena.characters import BUILT_IN
+
+HEALTH = {"7.0": [(46, 60), (0, 37), (60, 60)], "7.1": [(3, 11), (34, 8), (6, 42)]}
+
+
+@pytest.fixture
+def agent(recorded):
+    def make(player="rush", **options):
+        usual = {"characters": BUILT_IN, "seconds": 10, "replays": recorded, "seed": 1}
+        return Agent(player, **usual | options)
+
+    return make
+
+
+@pytest.mark.parametrize("player", ["even", "rosas", "hard", "counter"])
+def test_plays_exactly_as_at_home_from_the_delayed_frame(player, agent, game, messages, recorded):
+    states = messages("7.1")
+    for state in states[1:]:
+        state.non_delay_frame_data.CopyFrom(states[200].frame_data)  # a decoy
+    server = game(states)
+    (match,) = play(agent(player), "RandomAI", port=server.port)
+
+    replay, expected = read_replay(recorded / "v7.1.dat"), []
+    side = contender(replay.arena, player, 1)(1)
+    for key_log in replay.key_logs:
+        at_home, seat = Round(replay.arena), side.new_seat()
+        at_home.ask(seat, 1)
+        for keys in key_log:
+            at_home.step(*keys)
+            expected.append(at_home.ask(seat, 1))
+        side.end_round(at_home.frame.health, len(key_log))
+    assert server.keys == expected
+    assert len(set(expected)) > 5
+    report = side.finish(replay.rounds())
+    assert (match.report.hva, match.report.rating) == (report.hva, report.rating)
+    assert match.report.hva != 0
+
+
+@pytest.mark.parametrize("version", HEALTH)
+def test_finds_the_version_and_agrees_with_every_frame(version, agent, game, messages, caplog):
+    player = agent()
+    caplog.clear()
+    (match,) = play(player, "RandomAI", port=game(messages(version)).port)
+    assert (match.arena.rule_set, match.arena.p2, match.arena.hp) == (version, "BASALT", 60)
+    assert (match.against, match.health, match.report.result) == ("RandomAI", HEALTH[version], 0)
+    assert match.frames > 1700
+    assert (match.disagreeing, match.missed) == (0, 0)
+    assert not [text for text in caplog.messages if not text.startswith("Compiling")]
+
+
+def test_says_once_that_the_characters_are_wrong(agent, game, messages, tmp_path, caplog):
+    shutil.copytree(BUILT_IN, tmp_path / "characters")
+    shutil.copy(BUILT_IN / "BASALT/Motion.csv", tmp_path / "characters/KESTREL")
+    (match,) = play(agent(characters=tmp_path / "characters"), port=game(messages("7.1")).port)
+    assert match.disagreeing > 50
+    assert caplog.text.count("stopped agreeing with our model in round 1") == 1
+    assert "replay is not in" in caplog.text
+
+
+def test_notices_one_point_of_health(agent, game, messages, caplog):
+    states = messages("7.1")
+    states[115].frame_data.character_data[0].hp -= 1
+    (match,) = play(agent(), port=game(states).port)
+    assert match.disagreeing == 2
+    assert "at frame 100" in caplog.text
+
+
+def test_counts_frames_that_the_game_did_not_wait_for(agent, game, messages):
+    states = messages("7.1")
+    del states[100:103]
+    (match,) = play(agent(), port=game(states).port)
+    assert (match.missed, match.disagreeing) == (3, 0)
+
+
+def test_says_when_rounds_have_another_length(agent, game, messages, caplog):
+    list(play(agent(seconds=60), port=game(messages("7.1")).port))
+    assert "lasted 600 frames, but we expected 3600" in caplog.text
+
+
+def test_asks_for_each_match_and_again_when_refused(agent, game, messages):
+    server = game(messages("7.1"), refusals=1)
+    played = play(
+        agent(), "RandomAI", side=0, p1="kestrel", p2="basalt", matches=2, port=server.port
+    )
+    assert len(list(played)) == 2
+    assert len(server.requests) == 3
+    asked = server.requests[-1]
+    assert (asked.player_1, asked.player_2, asked.game_number) == ("playsense", "RandomAI", 1)
+    assert (asked.character_1, asked.character_2) == ("KESTREL", "BASALT")
+    assert [joined.player_number for joined in server.joined] == [True, True]
+
+
+def test_joins_matches_that_someone_else_starts(agent, game, messages):
+    server = game(messages("7.0") * 2)
+    matches = list(play(agent(), port=server.port))
+    assert [match.health for match in matches] == [HEALTH["7.0"]] * 2
+    assert not server.requests
+
+
+@pytest.mark.parametrize(
+    ("behaviour", "complaint"),
+    [
+        ({"ending": None}, "said nothing for 0.3 seconds"),
+        ({"ending": b""}, "hung up"),
+        ({"ending": b"\x00"}, "before a match had ended"),
+        ({"ending": b"\x01\x02\x00\x00\x00\xff\xff"}, "What answers is not"),
+        ({"refusals": 99}, "refused: 'Not ready.'"),
+    ],
+)
+def test_gives_up_on_a_game_that_fails(behaviour, complaint, agent, game, messages):
+    server = game(messages("7.1")[:50], **behaviour)
+    with pytest.raises(GameLostError, match=complaint):
+        list(play(agent(), "RandomAI", port=server.port, timeout=0.3))
+
+
+def test_gives_up_on_a_port_that_is_closed_or_mute(agent):
+    with socket.socket() as own:
+        own.bind(("127.0.0.1", 0))
+        port = own.getsockname()[1]
+        with pytest.raises(GameLostError, match="Cannot reach"):
+            list(play(agent(), "RandomAI", port=port, timeout=0.2))
+        own.listen()
+        with pytest.raises(GameLostError, match="said nothing"):
+            list(play(agent(), "RandomAI", port=port, timeout=0.2))
+
+
+def test_refuses_terms_that_the_arena_lacks(agent, game, messages):
+    unequal, unlimited, unknown = (messages("7.1")[:20] for _ in range(3))
+    unequal[0].game_data.max_hps[1] = 70
+    for fighter in unlimited[15].frame_data.character_data:
+        fighter.hp = 0
+    unknown[0].game_data.character_names[0] = "NEZ"
+    for states, complaint in (unequal, "equal health"), (unlimited, "--limithp"), (unknown, "NEZ"):
+        with pytest.raises(InputError, match=complaint):
+            list(play(agent(), port=game(states).port))
+
+
+def test_refuses_a_bad_player_before_connecting(agent):
+    with pytest.raises(InputError, match=r"no bot 'evn'.*The opponents are even"):
+        agent("evn")
+    with pytest.raises(InputError, match="takes no target"):
+        agent("rush", target=0.7)
+
+
+def test_command(cli, game, messages, recorded):
+    def run(server, *more, code=0):
+        terms = "--characters", BUILT_IN, "--seconds", 10, "--replays", recorded
+        return cli(
+            "fightingice", *terms, "--against", "RandomAI", "--port", server.port, *more, code=code
+        )
+
+    assert "Match 1: RandomAI lost (46-60, 0-37, 60-60)   HVA" in run(game(messages("7.0"))).stdout
+
+    lost = run(game(messages("7.1"), ending=b""), "--json", "--matches", 2, code=1)
+    assert "hung up" in lost.stderr
+    (match,) = json.loads(lost.stdout)["matches"]
+    assert (match["gap"], match["rules"], match["disagreeing"]) == (6, "7.1", 0)
+    assert match["rating"]["low"] < match["rating"]["elo"] < match["rating"]["high"]
