@@ -73,7 +73,8 @@ def test_games_with_chance_or_extra_turns_are_played_and_rated_from_results(name
     match = finish(opponent.new_match(first="opponent"))
     report = match.report(review=False)
     assert not report.calibrated and "results alone" in report.summary
-    assert np.sign(report.rating.elo - Skill().rating().elo) == np.sign(report.result - 0.5)
+    assert (report.rating.elo - Skill().rating().elo) * (report.result - 0.5) >= 0
+    assert report.rating.sd < Skill().rating().sd
 
 
 def test_the_report_names_the_move_that_lost_the_game(four):

@@ -136,7 +136,9 @@ def test_an_error_in_the_rules_reaches_the_caller():
 
     @numba.njit
     def apply(state, move):
-        raise KeyError("also mine")
+        if move == 0:
+            raise KeyError("also mine")
+        return -1
 
     legal, score = numba.njit(lambda state, out: 1), numba.njit(lambda state: 0)
     with pytest.raises(ZeroDivisionError, match="mine"):
