@@ -97,6 +97,13 @@ def test_challenge_sensitive_selection_steps_through_the_ranks():
     assert "".join(matcher.choose(MOVES, lead=lead) for lead in leads) == "cdeedd"
 
 
+@pytest.mark.parametrize("count", range(2, 30))
+def test_a_position_in_which_every_move_is_alike_does_not_upset_the_next(count):
+    matcher = Matcher(seed=1)
+    matcher.choose(dict.fromkeys(range(count), 0.1), lead=0.03, progress=0.1)
+    assert matcher.choose(MOVES, lead=-0.3, progress=0.2) != "a"
+
+
 def test_a_winning_move_is_taken_at_any_strength():
     assert Matcher(strength=-1).choose(MOVES, winning="e") == "e"
 
