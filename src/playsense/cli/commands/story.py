@@ -33,7 +33,7 @@ def story(
 
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     chosen: ManagerChoice = name_or_class(manager or DEFAULT_MANAGER, Manager)
-    loaded, taste = load_world(world), None
+    taste = None
     if keep_as is not None:
         from playsense.profiles.playing import KeptTaste
         from playsense.profiles.store import Store
@@ -42,12 +42,12 @@ def story(
         if not (isinstance(kind, type) and issubclass(kind, TasteManager)):
             raise InputError(f"--as keeps a taste, and the manager {manager} has none.")
         taste = KeptTaste.of(Store(database), Path(world).stem, keep_as)
-        chosen = kind(loaded.kinds, seed or 0, taste)
+        chosen = kind(() if is_inform(world) else load_world(world).kinds, seed or 0, taste)
     width = min(shutil.get_terminal_size().columns, 100)
     narrator = (
-        InformNarrator(InformStory(loaded, chosen, lifetime=lifetime, seed=seed), width=width)
+        InformNarrator(InformStory(world, chosen, lifetime=lifetime, seed=seed), width=width)
         if is_inform(world)
-        else Narrator(Story(loaded, chosen, lifetime=lifetime, seed=seed), width=width)
+        else Narrator(Story(world, chosen, lifetime=lifetime, seed=seed), width=width)
     )
     print(narrator.opening())
     while not narrator.finished:
