@@ -1,6 +1,7 @@
 """Any of our opponents or bots, as one side of matches that are run elsewhere."""
 
 import dataclasses
+import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -71,4 +72,4 @@ def contender(arena: Arena, name: str, seed: int | None, **options: Any) -> Call
     except InputError as error:
         raise InputError(f"{error} The opponents are {', '.join(STYLES)}.") from error
     pairing = Pairing("even", Challenge(), Skill(find_calibration(arena)), seed)
-    return lambda side: BotSide(arena, name, pairing, side)
+    return functools.partial(BotSide, arena, name, pairing)

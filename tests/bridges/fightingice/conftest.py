@@ -1,4 +1,5 @@
 import contextlib
+import dataclasses
 import gzip
 import io
 import socketserver
@@ -7,6 +8,9 @@ from pathlib import Path
 
 import pytest
 from pyftg.protoc import message_pb2, service_pb2
+
+from playsense.games.arena.arena import Arena
+from playsense.matches.calibrations import calibration_path, find_calibration
 
 RECORDED = Path(__file__).with_name("recorded")
 PROCESSING = 3
@@ -26,6 +30,15 @@ def framed(message):
 @pytest.fixture(scope="session")
 def recorded():
     return RECORDED
+
+
+@pytest.fixture
+def calibrated(own_home):
+    """Lend the shipped scale to the arena of the 7.1 recording, as making one takes minutes."""
+    arena = Arena(hp=60, seconds=10, rules="7.1")
+    dataclasses.replace(find_calibration(Arena()), game=arena.fingerprint).save(
+        calibration_path(arena)
+    )
 
 
 @pytest.fixture

@@ -1,8 +1,10 @@
+import asyncio
 import json
 import shutil
 import socket
 
 import pytest
+from pyftg.socket.aio.gateway import Gateway
 
 from playsense.bridges.fightingice.agent import Agent
 from playsense.bridges.fightingice.connection import GameLostError, play
@@ -137,14 +139,38 @@ def test_gives_up_on_a_port_that_is_closed_or_mute(agent):
 
 
 def test_refuses_terms_that_the_arena_lacks(agent, game, messages):
-    unequal, unlimited, unknown = (messages("7.1")[:20] for _ in range(3))
-    unequal[0].game_data.max_hps[1] = 70
-    for fighter in unlimited[15].frame_data.character_data:
+    cases = {complaint: messages("7.1")[:20] for complaint in ("equal", "limithp", "NEZ", "blind")}
+    cases["equal"][0].game_data.max_hps[1] = 70
+    for fighter in cases["limithp"][15].frame_data.character_data:
         fighter.hp = 0
-    unknown[0].game_data.character_names[0] = "NEZ"
-    for states, complaint in (unequal, "equal health"), (unlimited, "--limithp"), (unknown, "NEZ"):
+    cases["NEZ"][0].game_data.character_names[0] = "NEZ"
+    cases["blind"][15].frame_data.ClearField("character_data")
+    for complaint, states in cases.items():
         with pytest.raises(InputError, match=complaint):
             list(play(agent(), port=game(states).port))
+
+
+@pytest.mark.usefixtures("calibrated")
+@pytest.mark.parametrize(("player", "kind"), [("even", "live"), ("rush", "recorded")])
+def test_rates_the_other_sides_moves_from_the_games_replay(
+    player, kind, agent, game, messages, tmp_path
+):
+    (found,) = play(agent(player), port=game(messages("7.1")).port)
+    (missing,) = play(agent(player, replays=tmp_path), port=game(messages("7.1")).port)
+    assert found.report.calibrated
+    assert found.report.evidence.kind == kind
+    assert missing.report.evidence.signals.keys() < found.report.evidence.signals.keys()
+
+
+def test_is_an_agent_for_pyftgs_own_gateway(agent, game, messages):
+    async def join():
+        gateway = Gateway("127.0.0.1", game(messages("7.0")).port)
+        gateway.agents[1] = ours
+        await asyncio.wait_for(gateway.start_ai(), 100)
+
+    ours = agent()
+    asyncio.run(join())
+    assert [match.health for match in ours.matches] == [HEALTH["7.0"]]
 
 
 def test_refuses_a_bad_player_before_connecting(agent):

@@ -1,4 +1,5 @@
 import csv
+import json
 import shutil
 
 import pytest
@@ -144,3 +145,11 @@ def test_replay_command(cli, recorded, tmp_path):
 
     missing = cli("replay", recorded / "v7.1.dat", "--gif", gif, "--gif-round", 4, code=1)
     assert "no round 4" in missing.stderr
+
+
+@pytest.mark.usefixtures("calibrated")
+def test_rate_command(cli, recorded, tmp_path):
+    named = shutil.copy(recorded / "v7.1.dat", tmp_path / "HPMode_Ann_Bo_2025.01.02-09.00.53.dat")
+    rows = json.loads(cli("rate", "arena", named, "--json", "--cores", 1).stdout)
+    assert {row["player"]: row["games"] for row in rows} == {"Ann": 3, "Bo": 3}
+    assert all(row["low"] < row["elo"] < row["high"] for row in rows)

@@ -111,6 +111,7 @@ class Agent(pyftg.AIInterface):  # type: ignore[misc, name-defined]
         if bout is not None and ended:
             self.matches.append(bout.finish(self._replays, self.characters))
             self._rule_sets.sort(key=lambda rules: rules != bout.arena.rule_set)
+        self.heard_at = time.monotonic()  # the time that rating took was not the game's silence
 
     def processing(self) -> None:
         """The keys were chosen as the frame arrived."""

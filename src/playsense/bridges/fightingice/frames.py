@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from playsense.compiled import Record
+from playsense.errors import InputError
 from playsense.games.arena.actions import Action, Posture
 from playsense.games.arena.arena import Arena
 from playsense.games.arena.frame import Frame
@@ -38,6 +39,10 @@ class FrameReader:
 
     def read(self, data: Any) -> Frame:
         """`data` is a pyftg `FrameData` that is not empty."""
+        if data.character_data[0] is None:
+            raise InputError(
+                "The game hides the fighters from us. Start it without --blind-player."
+            )
         fighters = [self._fighter(side, data.character_data[side]) for side in (0, 1)]
         shots = [self._projectile(shot) for shot in data.projectile_data[-MAX_PROJECTILES:]]
         scene = np.zeros(1, SCENE)
