@@ -1,0 +1,242 @@
+// @ts-check
+// A client for `playsense serve`, for browsers and Node. See docs/clients.md.
+
+/** @typedef {string | number} Level */
+/** @typedef {{easiest: number, hardest: number, whole?: boolean}} Span */
+/** @typedef {{fresh?: string[] | Record<string, number>, quest?: string}} Hints */
+/** @typedef {{mean: number, low: number, high: number}} Liking */
+/** @typedef {{turn: number, noticed: number, before: string, after: string}} Shift */
+/** @typedef {{turns: number, estimate: Record<string, Liking>, shifts: Shift[]}} Taste */
+/** @typedef {{route: string, body?: string, keep?: boolean, settle(answer: any): void}} Job */
+
+const MOST_UNSENT = 1000;
+const FIRST_PAUSE = 0.25;
+const LONGEST_PAUSE = 5;
+const WORTH_RETRYING = [408, 429, 502, 503, 504];
+
+/** Asked only to see whether the service is back. @type {Job} */
+const PING = { route: "rating", settle() {} };
+
+/** One player in one game. No call rejects, or takes longer than `timeout`. */
+export class Playsense {
+  /** The level to play next, once `setLevels` has been called. @type {Level} */
+  level = 0;
+  /** While this is false, calls return their fallbacks at once. */
+  online = true;
+
+  #base;
+  #timeout;
+  #onRefusal;
+  /** @type {Record<string, string>} */
+  #headers;
+  /** @type {Job[]} */
+  #outbox = [];
+  /** @type {Promise<void> | null} */
+  #sending = null;
+
+  /**
+   * @param {object} options
+   * @param {string} options.game
+   * @param {string} options.player
+   * @param {string} [options.url]
+   * @param {string} [options.token]
+   * @param {number} [options.timeout] In seconds.
+   * @param {(detail: string) => void} [options.onRefusal] Hears of each event that is dropped.
+   */
+  constructor({ game, player, url = "http://127.0.0.1:8000", token, timeout = 2, onRefusal }) {
+    if (![game, player].every((id) => typeof id === "string" && /^(?!\.\.?$)[^/]+$/.test(id))) {
+      throw new TypeError("The game and the player must each be a string with no slash.");
+    }
+    const path = `v1/games/${encodeURIComponent(game)}/players/${encodeURIComponent(player)}/`;
+    this.#base = new URL(path, url.replace(/\/*$/, "/"));
+    this.#timeout = timeout;
+    this.#onRefusal = onRefusal ?? ((detail) => console.warn(`playsense: ${detail}`));
+    this.#headers = { "Content-Type": "application/json" };
+    if (token) this.#headers.Authorization = `Bearer ${token}`;
+  }
+
+  /**
+   * Name the levels, from easy to hard, and get the one to play. Falls back to the easiest.
+   * @param {string[] | Span} levels
+   * @param {number} [target] The share of matches that the player should win.
+   */
+  async setLevels(levels, target = 0.5) {
+    this.level = Array.isArray(levels) ? levels[0] : levels.easiest;
+    await this.send("difficulty", { levels, target });
+    return this.level;
+  }
+
+  /**
+   * Record the player's result, and get the next level. Falls back to the present one.
+   * @param {Level} level
+   * @param {0 | 0.5 | 1} result
+   */
+  async record(level, result) {
+    await this.send("results", { level, result });
+    return this.level;
+  }
+
+  /**
+   * Get a kind worth adding to this offer, or null.
+   * @param {string[]} offered
+   * @param {Hints & {kinds?: string[]}} [hints] `kinds` are all those that the game has.
+   * @returns {Promise<string | null>}
+   */
+  async probe(offered, hints) {
+    return (await this.send("probes", { offered, ...hints }, { keep: false }))?.kind ?? null;
+  }
+
+  /**
+   * Record what was on offer and what was taken. Get the shift of taste that it revealed, or null.
+   * @param {string[]} offered
+   * @param {string | null} chosen
+   * @param {Hints & {forced?: boolean}} [hints]
+   * @returns {Promise<Shift | null>}
+   */
+  async observe(offered, chosen, hints) {
+    return (await this.send("choices", { offered, chosen, ...hints }))?.shift ?? null;
+  }
+
+  /**
+   * Get the best liked of these kinds. Falls back to any one of them.
+   * @param {string[]} among
+   * @returns {Promise<string>}
+   */
+  async recommend(among) {
+    const query = new URLSearchParams(among.map((kind) => ["among", kind]));
+    const answer = await this.read(`recommendation?${query}`);
+    return answer?.kind ?? among[Math.floor(Math.random() * among.length)];
+  }
+
+  /** @returns {Promise<Taste | null>} */
+  taste() {
+    return this.read("taste");
+  }
+
+  /**
+   * Post an event to any of the player's routes, and get the answer or null.
+   * @param {string} route
+   * @param {object} fields
+   * @param {{keep?: boolean}} [options] Whether to deliver it even after the caller has moved on.
+   */
+  send(route, fields, { keep = true } = {}) {
+    // randomUUID is missing from pages that are served over plain HTTP.
+    const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
+    return this.#ask({ route, body: JSON.stringify({ event_id: id, ...fields }), keep });
+  }
+
+  /**
+   * Get any of the player's routes, or null.
+   * @param {string} route
+   */
+  read(route) {
+    return this.#ask({ route });
+  }
+
+  /** How many events are still to be delivered. */
+  get unsent() {
+    return this.#outbox.filter((job) => job.keep).length;
+  }
+
+  /** Wait up to so many seconds for every event to be delivered, and say whether they were. */
+  async flush(seconds = 10) {
+    if (this.unsent) await within(seconds, this.#sending);
+    return !this.unsent;
+  }
+
+  /**
+   * @param {Omit<Job, "settle">} request
+   * @returns {Promise<any>}
+   */
+  async #ask(request) {
+    if (!this.online && !request.keep) return null;
+    if (this.#outbox.length >= MOST_UNSENT) {
+      this.#onRefusal(`${MOST_UNSENT} events are waiting, so this one is dropped.`);
+      return null;
+    }
+    /** @type {Job} */
+    const job = { ...request, settle() {} };
+    const answered = new Promise((resolve) => (job.settle = resolve));
+    this.#outbox.push(job);
+    this.#sending ??= this.#sendAll();
+    const answer = this.online ? await within(this.#timeout, answered) : null;
+    if (!job.keep) this.#forget(job);
+    return answer;
+  }
+
+  /** One request at a time, so that the service sees events in the order they happened. */
+  async #sendAll() {
+    let pause = FIRST_PAUSE;
+    while (this.#outbox.length || !this.online) {
+      const job = this.#outbox[0] ?? PING;
+      const reply = await this.#attempt(job);
+      this.online = reply !== null;
+      if (reply) {
+        this.#accept(job, reply);
+        pause = FIRST_PAUSE;
+      } else {
+        await sleepInBackground(pause);
+        pause = Math.min(2 * pause, LONGEST_PAUSE);
+      }
+    }
+    this.#sending = null;
+  }
+
+  /** @param {Job} job */
+  async #attempt({ route, body }) {
+    try {
+      const response = await fetch(new URL(route, this.#base), {
+        method: body ? "POST" : "GET",
+        headers: this.#headers,
+        body,
+        signal: AbortSignal.timeout(Math.ceil(1000 * this.#timeout)),
+      });
+      const text = await response.text();
+      if (WORTH_RETRYING.includes(response.status)) return null;
+      if (response.ok) return { answer: JSON.parse(text), refusal: "" };
+      return { answer: null, refusal: `${route}: ${response.status} ${text}` };
+    } catch {
+      return null; // no connection, no answer in time, or not the service's answer
+    }
+  }
+
+  /**
+   * @param {Job} job
+   * @param {{answer: any, refusal: string}} reply
+   */
+  #accept(job, { answer, refusal }) {
+    this.#forget(job);
+    this.level = answer?.next ?? this.level;
+    // In a task of its own, so that a handler that throws cannot stop the sending.
+    if (refusal && job !== PING) queueMicrotask(() => this.#onRefusal(refusal));
+    job.settle(answer);
+  }
+
+  /** @param {Job} job */
+  #forget(job) {
+    this.#outbox = this.#outbox.filter((other) => other !== job);
+  }
+}
+
+/**
+ * The promise's value, or null if that takes too long.
+ * @param {number} seconds
+ * @param {Promise<unknown> | null} promise
+ */
+function within(seconds, promise) {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, 1000 * seconds, null);
+    Promise.resolve(promise).then(resolve).finally(() => clearTimeout(timer));
+  });
+}
+
+/**
+ * A pause that does not keep Node from exiting.
+ * @param {number} seconds
+ */
+function sleepInBackground(seconds) {
+  return new Promise((resolve) => {
+    const timer = /** @type {any} */ (setTimeout(resolve, 1000 * seconds));
+    timer.unref?.();
+  });
+}
