@@ -158,6 +158,15 @@ def test_taste_finds_a_liking_for_what_the_story_lacks_and_then_a_shift(ferry, s
     assert taste.shifts[-1].after == "read"
 
 
+def test_the_manuals_story_works(compile_story):
+    page = (CLIENT.parents[1] / "docs" / "inform.md").read_text()
+    source = page.split("```inform6")[1].split("```")[0]
+    with InformStory(compile_story(source), always("smell")) as story:
+        assert "A rose opens" in story.opening
+        story.play("smell rose")
+    assert story.manager.history[0].chosen == "smell"
+
+
 def test_the_same_seed_tells_the_same_story(ferry):
     def told(seed):
         with InformStory(ferry, "random", seed=seed) as story:
@@ -286,3 +295,10 @@ def test_the_command_plays_a_compiled_story(cli, ferry):
     assert "You have won" in shown and "You notice" in shown
     assert "turns played: 1)" in shown and "turns played: 7)" in shown
     assert "inform6 -G" in cli("story", CLIENT / "ferry.inf", code=1).stderr
+
+
+def test_a_named_players_taste_is_kept(cli, ferry, tmp_path):
+    options = ["--as", "p1", "--database", tmp_path / "profiles.db"]
+    cli("story", ferry, *options, input="talk to mender\n" * 15)
+    learned = cli("story", ferry, *options, input="").stdout.split("turns played: 0)")[1]
+    assert learned.split()[0] == "talk"

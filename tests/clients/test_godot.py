@@ -117,7 +117,7 @@ def test_the_level_rises_with_wins_and_the_liked_kind_is_found(run):
         report([first, client.level, client.level is int, probes, liked, taste, refusals])
     """)
     assert first < last <= 20 and whole and "d" in probes and set(probes) <= {"d", None}
-    assert (liked, refusals) == ("b & c", []) and taste["b & c"]["mean"] > 0.5
+    assert (liked, taste["turns"], refusals) == ("b & c", 12, [])
 
 
 @pytest.mark.parametrize("fault", ["lose the answer", "hang", "busy", "not json"])

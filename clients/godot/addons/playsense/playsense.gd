@@ -91,9 +91,9 @@ func recommend(among: Array) -> Reply:
 	return reply
 
 
-## Get each kind's share of the player's liking, as {kind: {"mean", "low", "high"}}, or null.
+## Get the player's "estimate", "shifts" and "turns", or null.
 func taste() -> Reply:
-	return _wanting("estimate", read("taste"))
+	return read("taste")
 
 
 ## Post an event to any of the player's routes, and get the answer or null.
