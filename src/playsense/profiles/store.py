@@ -106,7 +106,7 @@ class Store:
 
     def games(self, player: str) -> dict[str, int]:
         """Return the games that a player has a record in, and the number of events in each."""
-        query = sa.select(profiles.c.game, profiles.c.events).order_by(profiles.c.id)
+        query = sa.select(profiles.c.game, profiles.c.events).order_by(profiles.c.game)
         with self.database.reading() as connection:
             rows = connection.execute(query.where(profiles.c.player == checked_name(player)))
             return {game: count for game, count in rows}  # noqa: C416 (a result is no mapping)

@@ -99,7 +99,7 @@ def import_player(store: Store, document: Json) -> int:
 
 
 def _records(connection: sa.Connection, player: str, *only: sa.ColumnElement[bool]) -> list[Record]:
-    query = sa.select(profiles).where(profiles.c.player == player, *only).order_by(profiles.c.id)
+    query = sa.select(profiles).where(profiles.c.player == player, *only).order_by(profiles.c.game)
     return [
         Record(
             game=head.game,

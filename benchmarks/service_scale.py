@@ -1,0 +1,92 @@
+"""Reads, writes, memory and disk with 10,000 players and a million events. Filling takes minutes."""
+
+import asyncio
+import itertools
+import random
+import time
+
+import sqlalchemy as sa
+from service_harness import choice, load, options, serve, show
+
+from playsense.profiles import classes
+from playsense.profiles.events import Chose
+from playsense.profiles.store import Store
+from playsense.profiles.writing import Entry
+
+# Each player's 100 choices come in two parts, which leaves 47 after the snapshot: nearly the most.
+PARTS = (53, 47)
+LEARNERS, MATCHES, LONG_HISTORY = 300, 30, 20_000
+
+
+def fill(store, players, draw):
+    for start in range(0, players, 100):
+        for count in PARTS:
+            batch = [
+                Entry("g", f"p{player}", Chose(**choice(draw)))
+                for player in range(start, start + 100)
+                for _ in range(count)
+            ]
+            assert isinstance(store.writer.write([batch])[0], list)
+
+
+def fill_class(store, draw):
+    roster = [classes.Learner(player=f"p{it}", group="AB"[it % 2]) for it in range(LEARNERS)]
+    classes.set_plan(store, "c", classes.Plan(game="connect-four", goal="1600"))
+    classes.add_learners(store, "c", roster)
+    for learner in roster:
+        results = ({"result": draw.randrange(2), "strength": 0.3} for _ in range(MATCHES))
+        matches = [{"type": "match", "target": 0.5, "evidence": it} for it in results]
+        store.record("connect-four", learner.player, *matches)
+
+
+def show_sizes(store, players):
+    sqlite = (
+        "SELECT sum(pgsize) FROM dbstat JOIN sqlite_master USING (name) WHERE tbl_name = :table"
+    )
+    query = sa.text(sqlite if store.database.is_sqlite else "SELECT pg_total_relation_size(:table)")
+    with store.database.reading() as connection:
+        for table, rows in ("events", 100 * players), ("snapshots", players), ("profiles", players):
+            size = connection.scalar(query, {"table": table})
+            print(f"{table}: {size / 1e6:,.1f} MB with indexes, {size / rows:,.0f} bytes a row")
+
+
+async def main(given):
+    draw, began = random.Random(1), time.perf_counter()
+    with Store(given.database) as store:
+        fill(store, given.players, draw)
+        print(f"{100 * given.players:,} events stored in {time.perf_counter() - began:.0f} s")
+        show_sizes(store, given.players)
+        fill_class(store, draw)
+        store.record("g", "veteran", *(Chose(**choice(draw)) for _ in range(LONG_HISTORY)))
+    in_turn = itertools.cycle(range(given.players))
+
+    def read(_):
+        return "GET", f"/v1/games/g/players/p{draw.randrange(given.players)}/taste"
+
+    def write(_):
+        return "POST", f"/v1/games/g/players/p{next(in_turn)}/choices", choice(draw)
+
+    def get(path):
+        return lambda _: ("GET", path)
+
+    with await serve(given) as server:
+        for name, clients, seconds, request in [
+            ("One profile", 1, 4, read),
+            (f"One with {LONG_HISTORY:,} events", 1, 1, get("/v1/games/g/players/veteran/taste")),
+            (f"A class of {LEARNERS}, {MATCHES} matches each", 1, 3, get("/v1/classes/c")),
+            ("Its curves as CSV", 1, 2, get("/v1/classes/c/curves.csv")),
+        ]:
+            show(name, await load(server, clients, seconds, request))
+        # No player comes round again before the server has forgotten them.
+        written = 0
+        while written < given.players:
+            show(
+                "First choice since a restart, 32 clients", run := await load(server, 32, 10, write)
+            )
+            written += run.count
+        show("Choices of players not in memory, 32 clients", await load(server, 32, 10, write))
+        print(f"Memory after all that: {server.megabytes():.0f} MB")
+
+
+with options(__doc__, players=10_000) as given:
+    asyncio.run(main(given))

@@ -1,0 +1,318 @@
+import dataclasses
+import json
+import random
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import sqlalchemy as sa
+
+import playsense
+from playsense import InputError
+from playsense.matches.calibrations import calibration_path, find_calibration
+from playsense.profiles import classes, loading, schema, tokens, transfer, writing
+from playsense.profiles.errors import ConflictError, StorageError
+from playsense.profiles.playing import KeptTaste, keep_match, opponent_for
+from playsense.profiles.store import Store, new_event
+from playsense.profiles.writing import SNAPSHOT_EVERY, Entry
+from playsense.search.search import Search
+from playsense.story import Story
+from playsense.story.managers import TasteManager
+
+KINDS = ["look", "talk", "read", "eat"]
+
+
+def choice(event_id, chosen="talk", offered=KINDS):
+    return {"type": "choice", "event_id": str(event_id), "offered": offered, "chosen": chosen}
+
+
+def varied_events(count, seed=0):
+    """Every type that a game can send, with a match left open at the end."""
+    draw = random.Random(seed)
+    events = [{"type": "levels", "levels": ["easy", "hard"], "target": 0.7}]
+    for turn in range(count):
+        offered = draw.sample(KINDS, 2)
+        events.append({"type": "probe", "offered": offered, "kinds": KINDS})
+        events.append({"type": "choice", "offered": offered, "chosen": draw.choice(offered)})
+        if turn % 17 == 16:
+            events.append({"type": "finish", "result": draw.choice([0, 1])})
+            events.append({"type": "result", "level": "easy", "result": draw.choice([0, 1])})
+        events.append({"type": "move", "scores": {kind: draw.uniform(-1, 1) for kind in KINDS}})
+    return [new_event(**event, event_id=f"e{at}") for at, event in enumerate(events)]
+
+
+def everything(store):
+    with store.database.reading() as connection:
+        tables = schema.metadata.sorted_tables
+        return {table.name: connection.execute(table.select()).all() for table in tables}
+
+
+def play(store, name, player, matches=1, **options):
+    opponent = opponent_for(store, playsense.game(name, **options), player, simulations=30, seed=1)
+    for match in playsense.spar(opponent, "random", matches, seed=1):
+        keep_match(store, player, opponent, match.report(review=False))
+    return opponent
+
+
+def test_the_stored_taste_is_the_librarys(store):
+    turns = [(KINDS[:3], KINDS[turn % 3 // 2]) for turn in range(100)]
+    for number, (offered, chosen) in enumerate(turns):
+        store.record("town", "p", choice(number, chosen, offered))
+    taste = playsense.Taste()
+    taste.observe_many(turns)
+    assert store.profile("town", "p").taste.estimate() == taste.estimate()
+    assert store.profile("town", "other").events == store.profile("other", "p").events == 0
+
+
+def test_a_retry_counts_once_and_gets_the_first_answer(store, location):
+    events = varied_events(20)
+    first = store.record("g", "p", *events)
+    with Store(location) as other:
+        again = other.record("g", "p", *events)
+    assert again == [answer.model_copy(update={"duplicate": True}) for answer in first]
+    assert store.profile("g", "p").events == len(events)
+    twice = store.record("g", "p", choice("new"), choice("new"))
+    assert [answer.duplicate for answer in twice] == [False, True]
+
+
+def test_the_same_id_with_other_content_is_refused(store):
+    store.record("g", "p", choice(1))
+    with pytest.raises(ConflictError, match="'1' is taken"):
+        store.record("g", "p", choice(1, "read"))
+    assert not store.record("g", "q", choice(1, "read"))[0].duplicate
+
+
+def test_a_bad_batch_changes_nothing_and_spares_the_others_in_its_commit(store):
+    def batch(player, *events):
+        return [Entry("g", player, new_event(**event)) for event in events]
+
+    bad = batch("p", choice(2, "eat")) + batch("new", choice(1), choice(2, "unoffered"))
+    before, refused, after = store.writer.write([batch("p", choice(1)), bad, batch("p", choice(3))])
+    assert "Event 3 of 3" in str(refused) and len(before) == len(after) == 1
+    store.record("g", "p", *(choice(f"more{number}") for number in range(SNAPSHOT_EVERY)))
+    assert store.profile("g", "p").state() == store.profile("g", "p", replay=True).state()
+    assert store.profile("g", "p").events == 2 + SNAPSHOT_EVERY
+    assert store.games("new") == {}
+
+
+def test_snapshots_and_forgetting_change_no_answer(store, monkeypatch):
+    events = varied_events(40)
+    at_once = store.record("g", "p", *events)
+    whole = store.profile("g", "p").state()
+    store.delete("p")
+    monkeypatch.setattr(writing, "_CACHE_BYTES", 0)
+    assert [store.record("g", "p", event)[0] for event in events] == at_once
+    assert store.profile("g", "p").state() == store.profile("g", "p", replay=True).state() == whole
+
+
+def test_a_long_history_loads_from_its_snapshot(store, monkeypatch):
+    for start in range(0, 1000, 50):
+        store.record("g", "p", *map(choice, range(start, start + 50)))
+    read, recorded = [], loading.recorded
+    monkeypatch.setattr(loading, "recorded", lambda row: read.append(row) or recorded(row))
+    assert store.profile("g", "p").taste.turns == 1000
+    assert len(read) < SNAPSHOT_EVERY
+
+
+def test_reads_change_nothing(store):
+    store.record("g", "p", *varied_events(20))
+    before = everything(store)
+    store.profile("g", "p").taste.observe(KINDS, "eat")
+    store.profile("g", "stranger"), store.curve("g", "p"), transfer.export_player(store, "p")
+    assert everything(store) == before
+
+
+def test_writers_to_one_player_give_the_model_that_the_record_replays_to(store, location):
+    def write(worker):
+        with Store(location) as own:
+            for number in range(40):
+                own.record("g", "p", choice(f"{worker}-{number}", KINDS[worker]), choice(number))
+
+    with ThreadPoolExecutor(3) as threads:
+        list(threads.map(write, range(3)))
+    assert store.profile("g", "p").events == 4 * 40
+    assert store.profile("g", "p").state() == store.profile("g", "p", replay=True).state()
+
+
+def test_a_player_deleted_elsewhere_starts_afresh(store, location):
+    store.record("g", "p", choice(1, "eat"))
+    with Store(location) as other:
+        other.delete("p")
+        other.record("g", "p", choice(1, "look"))
+    store.record("g", "p", *(choice(f"x{number}", None) for number in range(SNAPSHOT_EVERY)))
+    assert store.profile("g", "p").state() == store.profile("g", "p", replay=True).state()
+
+
+def test_matches_are_kept_with_habits_and_replay_without_a_search(store, monkeypatch):
+    opponent = play(store, "arena", "p", 2, seconds=3)
+    monkeypatch.setattr(Search, "decide", None)
+    again = opponent_for(store, opponent.game, "p")
+    assert again.skill.to_json() == opponent.skill.to_json()
+    assert opponent.habits.any() and (again.habits == opponent.habits).all()
+    [name] = store.games("p")
+    assert name != "arena"  # as its rounds are shorter
+    assert store.profile(name, "p", replay=True).skill.rating() == opponent.rating
+    assert transfer.export_profile(store, name, "p").events[0].decisions
+
+
+def test_a_new_calibration_rates_the_record_again(store, location, tmp_path, monkeypatch):
+    game = play(store, "connect-four", "p", 2).game
+    old, calibration = store.curve("connect-four", "p"), find_calibration(game)
+    monkeypatch.setenv("PLAYSENSE_HOME", str(tmp_path))
+    raised = {name: elo + 300 for name, elo in calibration.bots.items()}
+    dataclasses.replace(calibration, bots=raised).save(calibration_path(game))
+    with Store(location) as later:
+        new = later.curve("connect-four", "p")
+        assert new[-1].rating == later.profile("connect-four", "p").skill.rating() != old[-1].rating
+        later.record("connect-four", "p", choice(1))
+        stored = everything(later)
+        versions = {row.calibration for row in stored["ratings"] + stored["snapshots"]}
+        assert versions == {find_calibration(game).version} != {calibration.version}
+        assert later.curve("connect-four", "p") == new
+
+
+@pytest.mark.parametrize("change", [{"model": "older"}, {"state": b"damaged"}])
+def test_a_useless_snapshot_is_replayed_past(store, change):
+    store.record("g", "p", *varied_events(20))
+    before = store.profile("g", "p").state()
+    with store.database.writing() as connection:
+        connection.execute(schema.snapshots.update().values(change))
+    assert store.profile("g", "p").state() == before
+
+
+def test_a_story_goes_on_from_the_kept_taste(store):
+    for _ in range(2):
+        taste = KeptTaste.of(store, "town", "p")
+        story = Story("town", TasteManager(("look", "talk", "touch", "read", "eat"), 0, taste))
+        for _ in range(10):
+            story.play(story.commands[0])
+        taste.keep()
+    assert taste.turns == 20
+    assert store.profile("town", "p").taste.to_json() == taste.to_json()
+
+
+def test_export_delete_and_import_give_the_player_back(store):
+    store.record("g", "p", *varied_events(20))
+    store.record("g", "q", choice(1))
+    play(store, "connect-four", "p")
+    classes.add_learners(store, "c", [classes.Learner(player="p", name="Zoë", group="A")])
+    token = tokens.issue_tokens(store, ["p"])["p"]
+    exported = transfer.export_player(store, "p")
+    states = {game: store.profile(game, "p").state() for game in store.games("p")}
+    curve = store.curve("connect-four", "p")
+
+    assert store.delete("p") and not store.delete("p")
+    left = {name: len(rows) for name, rows in everything(store).items() if rows}
+    assert left == {"profiles": 1, "events": 1, "classes": 1}
+    assert tokens.holder(store, token) is None
+
+    document = json.loads(exported.model_dump_json())
+    assert transfer.import_player(store, document) == sum(it["events"] for it in states.values())
+    assert transfer.import_player(store, document) == 0
+    assert transfer.export_player(store, "p") == exported
+    assert {game: store.profile(game, "p").state() for game in states} == states
+    assert store.curve("connect-four", "p") == curve
+
+
+def test_an_import_that_is_damaged_or_has_gone_another_way_changes_nothing(store):
+    store.record("g", "p", choice(1), choice(2))
+    document = transfer.export_profile(store, "g", "p").model_dump()
+    store.delete("p")
+    store.record("g", "p", choice(1), choice("other"))
+    before = everything(store)
+    with pytest.raises(ConflictError, match="different record"):
+        transfer.import_player(store, document)
+    with pytest.raises(InputError, match="version 2"):
+        transfer.import_player(store, document | {"version": 2})
+    document["events"][1]["offered"] = 7
+    with pytest.raises(InputError, match="Event 2 of g: offered"):
+        transfer.import_player(store, document | {"player": "q"})
+    assert everything(store) == before
+
+
+def test_an_export_in_the_first_format_opens(store):
+    stamp = {"at": "2027-01-02T09:00:00.000+00:00"}
+    rated = {"rating": {"elo": 1, "low": 0, "high": 2}, "summary": "", "matches": 1, "model": "m"}
+    played = {"evidence": {"result": 1, "strength": 0.3}, "target": 0.5}
+    events = [
+        choice(1) | stamp | {"answer": {"shift": None}},
+        {"type": "match", "event_id": "2", "answer": rated | {"calibration": None}}
+        | played
+        | stamp,
+    ]
+    header = {"format": "playsense.profile", "version": 1, "game": "g", "player": "p"}
+    assert transfer.import_player(store, header | {"events": events}) == 2
+    assert store.profile("g", "p").skill.rating().elo > 1500
+
+
+def test_deleted_bytes_leave_the_sqlite_files(tmp_path):
+    with Store(tmp_path / "p.db") as store:
+        store.record("g", "a-secret-id", choice(1, "a-secret-kind", ["a-secret-kind"]))
+        assert any(b"a-secret" in file.read_bytes() for file in tmp_path.iterdir())
+        store.delete("a-secret-id")
+        assert not any(b"a-secret" in file.read_bytes() for file in tmp_path.iterdir())
+
+
+def test_commits_wait_for_the_disk(store):
+    sqlite = store.database.is_sqlite
+    with store.database.writing() as connection:
+        asked = "PRAGMA synchronous" if sqlite else "SHOW synchronous_commit"
+        assert connection.exec_driver_sql(asked).scalar() == (2 if sqlite else "on")
+
+
+@pytest.mark.filterwarnings("ignore:.*expression-based index")
+def test_the_migrations_make_the_schema(store):
+    from alembic.autogenerate import compare_metadata
+    from alembic.migration import MigrationContext
+
+    with store.database.reading() as connection:
+        differences = compare_metadata(MigrationContext.configure(connection), schema.metadata)
+    assert [it for it in differences if "one_event" not in str(it)] == []  # it cannot read that one
+
+
+def test_a_newer_database_is_refused(store, location):
+    store.record("g", "p", choice(1))
+    with store.database.writing() as connection:
+        connection.execute(sa.text("UPDATE alembic_version SET version_num = '9999'"))
+    before = everything(store)
+    with pytest.raises(StorageError, match="format 9999, from a newer playsense"):
+        Store(location)
+    assert everything(store) == before
+
+
+def test_a_file_that_is_not_ours_is_left_byte_for_byte(tmp_path):
+    newer, text = tmp_path / "newer.db", tmp_path / "notes.txt"
+    connection = sqlite3.connect(newer)
+    connection.executescript("CREATE TABLE alembic_version AS SELECT '9999' AS version_num")
+    connection.close()
+    text.write_text("Not a database. " * 100)
+    for path in newer, text:
+        before = path.read_bytes()
+        with pytest.raises(StorageError, match=path.name):
+            Store(path)
+        assert path.read_bytes() == before
+
+
+def test_a_refused_connection_does_not_show_the_password(new_postgres_database):
+    missing = new_postgres_database().replace("tester@", "nobody:hush@")
+    with pytest.raises(StorageError, match="does not exist") as refusal:
+        Store(missing)
+    assert "hush" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("player", "event", "message"),
+    [
+        ("a/b", choice(1), "no slash"),
+        ("a\0", choice(1), "control character"),
+        ("p", {"type": "unknown"}, "type is one of"),
+        ("p", choice(1) | {"choosen": "x"}, "choosen"),
+        ("p", {"type": "finish", "result": 1}, "No such match"),
+        ("p", {"type": "finish", "result": 0.3}, "A result is 1"),
+        ("p", {"type": "result", "level": "easy", "result": 1}, "Name the difficulty levels"),
+        ("p", {"type": "levels", "levels": {"easiest": 0, "hardest": 0.5}}, "not whole"),
+    ],
+)
+def test_bad_events_are_explained(tmp_path, player, event, message):
+    with Store(tmp_path / "p.db") as store, pytest.raises(InputError, match=message):
+        store.record("g", player, event)
