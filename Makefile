@@ -1,10 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test lint bench
 
 run: .venv/installed
-	$(BIN)/playsense spar arena
+	$(BIN)/playsense serve
 
 test: .venv/installed-test
 	$(BIN)/pytest -n auto
@@ -14,6 +14,9 @@ lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: .venv/installed-bench
+	for script in benchmarks/[a-z]*.py; do echo "== $$script"; $(BIN)/python $$script || exit; done
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
