@@ -14,9 +14,12 @@ from .matches.report import Report as Report
 from .matches.sparring import spar as spar
 from .opponents.challenge import Challenge as Challenge
 from .parallel import workers as workers
+from .profiles.store import Store as Store
 from .skill.calibration import Calibration as Calibration
 from .skill.difficulty import Difficulty as Difficulty
 from .skill.evidence import Evidence as Evidence
 from .skill.mastery import Mastery as Mastery
 from .skill.rating import Rating as Rating
+from .skill.skill import Skill as Skill
+from .story.session import Story as Story
 from .taste.taste import Taste as Taste

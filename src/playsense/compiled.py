@@ -49,8 +49,16 @@ def brief(function: _Function) -> _Function:
 
 
 def inlined(function: _Function) -> _Function:
-    """Mark a helper of kernels. It compiles quickest; called from Python it is plain Python."""
+    """Mark a helper of kernels. It compiles quickest; called from Python it is plain Python.
+
+    It must not return an array, or a `compiled` caller would free that once too often.
+    """
     return cast(_Function, register_jitable(**_LEAN)(function))
+
+
+def viewing(function: _Function) -> _Function:
+    """Like `inlined`, for a helper that returns views. It counts references if its caller does."""
+    return cast(_Function, register_jitable(forceinline=True)(function))
 
 
 def outlined(function: _Function) -> _Function:

@@ -32,7 +32,7 @@ class CompiledGame(TurnGame):
         show: `show(state)` draws a position as text.
     """
 
-    simulations = 10_000
+    simulations, review_simulations = 10_000, 3_500
 
     def __init__(
         self,
@@ -53,9 +53,10 @@ class CompiledGame(TurnGame):
             raise InputError("The first position must be a flat array of whole numbers.")
         if not 1 <= max_moves <= _MOST_MOVES:
             raise InputError(f"max_moves must be from 1 to {_MOST_MOVES:,}, not {max_moves}.")
+        legal = _typed(legal, SIGNATURES.legal)
         calls = Calls(
             _copy,
-            _typed(legal, SIGNATURES.legal),
+            legal,
             _typed(sensible or legal, SIGNATURES.sensible),
             _typed(apply, SIGNATURES.apply),
             _typed(score, SIGNATURES.score),
@@ -81,8 +82,9 @@ def _typed(function: Any, signature: Any) -> Any:
     """A function pointer needs the exact return type: a `score` of whole numbers would not do."""
     if not numba.extending.is_jitted(function):
         raise InputError(f"{function!r} must be decorated with numba.njit.")
-    function.compile(signature.args)
-    if function.overloads[signature.args].signature == signature:
+    if not function.signatures:
+        function.compile(signature.args)
+    if signature in function.nopython_signatures:
         return function
     return numba.njit(signature)(function.py_func)
 

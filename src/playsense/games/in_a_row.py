@@ -24,7 +24,9 @@ def in_a_row(rows: int, columns: int, length: int) -> CompiledGame:
     board = np.zeros((rows + 2) * (columns + 1) + 1, np.int64)
     start = np.concatenate([[columns, length, cells, cells, 0], range(cells), range(cells), board])
     name = f"in-a-row:{rows},{columns},{length}"
-    return CompiledGame(start, _legal, _apply, _score, max_moves=cells, show=_show, name=name)
+    game = CompiledGame(start, _legal, _apply, _score, max_moves=cells, show=_show, name=name)
+    game.review_simulations = 55 * cells  # enough to meet every reply on a small board
+    return game
 
 
 @kernel

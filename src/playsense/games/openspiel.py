@@ -19,7 +19,7 @@ class _State:
 
 
 class OpenSpielGame(TurnGame):
-    simulations = 1_000
+    simulations, review_simulations = 1_000, 300
 
     def __init__(self, name: str) -> None:
         pyspiel = import_extra("pyspiel", "openspiel")

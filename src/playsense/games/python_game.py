@@ -42,7 +42,7 @@ class PythonGame(TurnGame):
     A state is a list that holds one position, so that the search can replace it in place.
     """
 
-    simulations = 1_000
+    simulations, review_simulations = 1_000, 300
 
     def __init__(self, first_position: Callable[[], Position]) -> None:
         self._first_position = first_position

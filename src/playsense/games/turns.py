@@ -19,6 +19,8 @@ class TurnGame(ABC):
     rules: Rules
     simulations: int
     """A move's budget unless another is given."""
+    review_simulations: int
+    """The budget for judging a move that a player made."""
     recipe: tuple[Callable[[str], object], tuple[str]] | None = None
     """How another process makes this game by name, and so finds its machine code in the cache."""
 

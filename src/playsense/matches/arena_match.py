@@ -1,7 +1,6 @@
 """A match in the arena between a player and our opponent, a frame at a time."""
 
 import dataclasses
-import functools
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,12 +12,12 @@ from playsense.games.arena.arena import Arena, Round, checked_keys
 from playsense.games.arena.frame import Frame
 from playsense.games.arena.habits import fade, no_habits
 from playsense.matches.pairing import PUBLISHED_STYLES, Pairing
-from playsense.matches.recorded import double_signals, evidence_of_rounds
+from playsense.matches.recorded import double_signals, evidence_of_rounds, fighter_signals
 from playsense.matches.report import Report, costliest
-from playsense.matches.review import review_keys
+from playsense.matches.review import review_rounds
 from playsense.matches.seats import ARENA_SIMULATIONS, SearchSeat
 from playsense.search.settings import Budget
-from playsense.skill.evidence import Evidence, effort_signals
+from playsense.skill.evidence import Evidence, Kind, effort_signals
 
 
 class ArenaSide:
@@ -34,6 +33,7 @@ class ArenaSide:
         self._seats: list[SearchSeat] = []
         self._endings: list[tuple[int, int]] = []
         self._shown = no_habits()  # in this match alone
+        self._review: list[Choice] | None = None
 
     @property
     def decisions(self) -> list[Choice]:
@@ -65,28 +65,33 @@ class ArenaSide:
     def finish(self, rounds: Sequence[Round] = ()) -> Report:
         """Rate the player. Whoever won more rounds has won the match.
 
-        Only the even opponent's effort tells of the player. Against any other the rating needs the
-        `rounds` themselves.
+        With the `rounds` themselves the player's own moves count too. Without, there is only the
+        opponent's effort, which says nothing unless it was the even one.
         """
         gaps, frames = np.array(self._endings).T
         result = float(1 - np.sign(np.sign(gaps).sum())) / 2
         evidence = Evidence(result, self._terms.strength_played(self._controller))
-        if self._terms.adapts:
-            evidence = self._with_effort(evidence, gaps.sum(), frames.sum() / self._arena.frames)
-        elif rounds and self._pairing.skill.wants_signals:
+        reviewed = bool(rounds) and self._pairing.skill.wants_signals
+        if self._terms.adapts and (choices := self.decisions):
+            signals = effort_signals(choices)
+            earned = signals["effort"] * len(choices) - gaps.sum()
+            signals["effort_rate"] = float(earned / frames.sum() * self._arena.frames)
+            signals |= double_signals(self._arena, 1 - self.side, self._shown)
+            if reviewed:
+                signals |= fighter_signals(self.review(rounds))
+            kind: Kind = "live" if reviewed else "effort"
+            evidence = Evidence(result, evidence.strength, signals, len(choices), kind)
+        elif reviewed:
             recorded = evidence_of_rounds(rounds)[1 - self.side]
             evidence = dataclasses.replace(recorded, strength=evidence.strength)
         report = self._pairing.finish(evidence, self.decisions)
         return dataclasses.replace(report, gap=float(gaps.mean()))
 
-    def _with_effort(self, evidence: Evidence, gap: float, full_rounds: float) -> Evidence:
-        choices = self.decisions
-        if not choices:
-            return evidence
-        signals = effort_signals(choices)
-        signals["effort_rate"] = float((signals["effort"] * len(choices) - gap) / full_rounds)
-        signals |= double_signals(self._arena, 1 - self.side, self._shown)
-        return dataclasses.replace(evidence, signals=signals, decisions=len(choices))
+    def review(self, rounds: Sequence[Round]) -> list[Choice]:
+        """Value the player's moves in the finished match."""
+        if self._review is None:
+            self._review = review_rounds(rounds, 1 - self.side, no_habits())
+        return self._review
 
 
 class ArenaMatch:
@@ -136,16 +141,5 @@ class ArenaMatch:
         """`review` finds the player's costliest decisions, which takes a search of its own."""
         if self._report is None:
             raise InputError("The match is not over yet.")
-        return dataclasses.replace(
-            self._report, costliest=costliest(self._review if review else [])
-        )
-
-    @functools.cached_property
-    def _review(self) -> list[Choice]:
-        """Frames are counted through the whole match."""
-        choices, earlier = [], 0
-        for played in self.rounds:
-            for choice in review_keys(self.arena, played.key_log, self.player_side):
-                choices.append(dataclasses.replace(choice, turn=earlier + choice.turn))
-            earlier += len(played.key_log)
-        return choices
+        choices = self._opponent.review(self.rounds) if review else []
+        return dataclasses.replace(self._report, costliest=costliest(choices))

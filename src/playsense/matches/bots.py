@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playsense.compiled import Stream, random_below, random_uniform
+from playsense.compiled import Floats, Ints, Stream, random_below, random_uniform
 from playsense.decision import Decision
 from playsense.errors import InputError
 from playsense.games.arena.arena import Arena, Seat
@@ -18,15 +18,25 @@ from playsense.games.arena.habits import no_habits
 from playsense.games.turns import Board, TurnGame
 from playsense.matches.scripts import SCRIPTS, ScriptSeat
 from playsense.matches.seats import ARENA_SIMULATIONS, SearchSeat
-from playsense.matches.turn_search import TurnSearch
+from playsense.matches.turn_search import TurnSearch, settings_for
 from playsense.opponents.dial import FixedStrength, check_strength
-from playsense.search.settings import PLAIN_UCT, Budget, Settings
+from playsense.search.settings import FLAT, PLAIN_UCT, Budget, Settings
 from playsense.search.tree import UNPROVEN_LIMIT
 
-LEVELS = {"novice": 0.12, "easy": 0.26, "medium": 0.4, "hard": 0.58, "strongest": 1.0}
+LEVELS = {"novice": 0.12, "easy": 0.26, "medium": 0.4, "hard": 0.53, "strongest": 1.0}
 
 _SEARCHING = ("strength:S", "search:SIMULATIONS", "uct:SIMULATIONS")
-_TURN_STYLES = ("random", "flat:SIMULATIONS", "tactician:DEPTH")
+_TURN_SETTINGS = {"uct": PLAIN_UCT, "flat": FLAT}
+
+# These bots look only for forced wins and losses. Otherwise they like a move by its number and
+# that of the last move.
+_LEANINGS: dict[str, Callable[[Ints, int], Floats]] = {
+    "tactician": lambda moves, last: np.zeros(len(moves)),
+    "centrist": lambda moves, last: -np.abs(moves - np.median(moves)),
+    "shadow": lambda moves, last: -np.abs(moves - float(last)),
+}
+_DEEPEST = 8
+_TURN_STYLES = ("random", "flat:SIMULATIONS", *(f"{style}:DEPTH" for style in _LEANINGS))
 
 
 @dataclass(frozen=True)
@@ -40,7 +50,7 @@ class _Recipe:
         return self.number if self.style == "strength" else 1.0
 
     def budget(self, usual: int) -> Budget:
-        return Budget(usual if self.style in ("strength", "tactician") else int(self.number))
+        return Budget(usual if self.style == "strength" else int(self.number))
 
 
 def bot_names(game: Arena | TurnGame) -> list[str]:
@@ -107,27 +117,28 @@ def turn_bot(game: TurnGame, name: str, stream: Stream) -> Callable[[Board], int
     recipe = _recipe(game, name)
     if recipe.style == "random":
         return lambda board: (moves := board.legal_moves())[random_below(stream, len(moves))]
-    settings = {
-        "uct": PLAIN_UCT,
-        "flat": Settings(even_share=1.0, max_depth=1, sensible_playouts=False),
-        "tactician": Settings(even_share=1.0, max_depth=int(recipe.number), exploration=100.0),
-    }.get(recipe.style, Settings())
+    settings = _TURN_SETTINGS.get(recipe.style, settings_for(recipe.strength))
     budget = recipe.budget(game.simulations)
-    if recipe.style == "tactician":
-        full_width = 2 * len(Board(game, stream).legal_moves()) ** min(int(recipe.number), 8)
+    if recipe.style in _LEANINGS:
+        depth = min(int(recipe.number), _DEEPEST)
+        settings = Settings(even_share=1.0, max_depth=depth, exploration=100.0, sensible_playouts=False)
+        full_width = 2 * len(Board(game, stream).legal_moves()) ** depth
         budget = Budget(min(full_width, game.simulations))
     search, controller = TurnSearch(game, settings, budget, stream), _Slipping(recipe, stream)
 
     def move(board: Board) -> int:
         decision = search.decide(board)
-        if recipe.style == "tactician":
-            decision = _tactics_only(decision)
+        if recipe.style in _LEANINGS:
+            last = board.moves[-1] if board.moves else 0
+            decision = _tactics_first(decision, _LEANINGS[recipe.style](np.array(decision.moves), last), stream)
         return int(decision.moves[controller.choose(decision)])
 
     return move
 
 
-def _tactics_only(decision: Decision) -> Decision:
-    """Keep the forced wins and losses, and see no difference among the other moves."""
+def _tactics_first(decision: Decision, leaning: Floats, stream: Stream) -> Decision:
+    """Keep the forced wins and losses, and among the other moves go by a leaning and by whim."""
+    whim = np.array([random_uniform(stream) for _ in decision.moves])
+    taste = np.tanh((leaning + 1.5 * whim) / 100) / 2
     proven = np.abs(decision.projected) > UNPROVEN_LIMIT + 1e-9
-    return dataclasses.replace(decision, quality=np.where(proven, decision.projected, 0.0))
+    return dataclasses.replace(decision, quality=np.where(proven, decision.projected, taste))

@@ -1,9 +1,11 @@
 """Makes a game's rating scale: plays a ladder, has it meet our opponent, fits and validates."""
 
 import copy
+import dataclasses
 import itertools
 import logging
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +17,8 @@ from playsense.matches.bots import fixed_strength
 from playsense.matches.calibrations import calibration_path, find_calibration
 from playsense.matches.ladder import family, ladder_elos, round_robin, usual_ladder
 from playsense.matches.opponent import Opponent
-from playsense.matches.sparring import play_match
+from playsense.matches.recorded import FIGHTER_SIGNALS
+from playsense.matches.sparring import spar
 from playsense.parallel import spread
 from playsense.skill.calibration import Calibration
 from playsense.skill.evidence import Evidence
@@ -54,6 +57,8 @@ def calibrate(game: Arena | TurnGame, *, effort: int = 1, seed: int = 0) -> Cali
     ]
     for job, matches in zip(jobs, spread(_meet, jobs, label="Against the opponent"), strict=True):
         evidence += [(job[1], match) for match in matches]
+    if isinstance(game, Arena):
+        evidence += [(bot, _effort_alone(match)) for bot, match in evidence if match.kind == "live"]
     samples = [Sample(bot, family(bot), elos[bot], match) for bot, match in evidence]
     counts_results = not isinstance(game, Arena)
     return fit_calibration(
@@ -90,6 +95,12 @@ def calibrate_from_log(
     return fit_calibration(game, ladder, samples, counts_results=True)
 
 
+def _effort_alone(match: Evidence) -> Evidence:
+    """What the match would have shown in the real game, which does not send the player's keys."""
+    signals = {name: value for name, value in match.signals.items() if name not in FIGHTER_SIGNALS}
+    return dataclasses.replace(match, signals=signals, kind="effort")
+
+
 class _Examiner(Skill):
     """Sets the opponent's strength at random, so that the fit can tell its effect from skill's."""
 
@@ -107,8 +118,7 @@ def _meet(job: tuple[Arena | TurnGame, str, float, int, int]) -> list[Evidence]:
     game, bot, even, seed, number = job
     stream = new_stream(seed, number, 1)
     strengths = [min(even + _MISMATCH * random_normal(stream), 0.9) for _ in range(_SERIES)]
-    opponent = Opponent(game, skill=_Examiner(strengths), seed=int(stream[0] >> 11))  # type: ignore[type-var]
-    return [
-        play_match(opponent, bot, number + match, stream).report(review=False).evidence
-        for match in range(_SERIES)
-    ]
+    seed = int(stream[0] >> 11)
+    opponent: Opponent[Any] = Opponent(game, skill=_Examiner(strengths), seed=seed)
+    played = spar(opponent, bot, _SERIES, first="opponent" if number % 2 else "player", seed=seed)
+    return [match.report(review=False).evidence for match in played]

@@ -15,10 +15,20 @@ from playsense.skill.calibration import Calibration
 _SHIPPED = Path(__file__).with_name("shipped")
 
 
+def data_folder() -> Path:
+    """Return where playsense keeps a user's files. PLAYSENSE_HOME moves it."""
+    return Path(os.environ.get("PLAYSENSE_HOME") or platformdirs.user_data_dir("playsense", False))
+
+
 def calibration_path(game: Arena | TurnGame) -> Path:
-    """Return where `calibrate` keeps this game's. PLAYSENSE_HOME moves the folder."""
-    home = os.environ.get("PLAYSENSE_HOME") or platformdirs.user_data_dir("playsense", False)
-    return Path(home, "calibrations", re.sub(r"[^\w.-]", "_", game.fingerprint) + ".json")
+    """Return where `calibrate` keeps this game's."""
+    return data_folder() / "calibrations" / (re.sub(r"[^\w.-]", "_", game.fingerprint) + ".json")
+
+
+def all_calibrations() -> dict[str, Calibration]:
+    """Return every calibration by its game's fingerprint."""
+    paths = [*_SHIPPED.glob("*.json"), *(data_folder() / "calibrations").glob("*.json")]
+    return {found.game: found for found in (_load(path, path.stat().st_mtime_ns) for path in paths)}
 
 
 def find_calibration(game: Arena | TurnGame) -> Calibration | None:

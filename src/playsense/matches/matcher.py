@@ -1,5 +1,7 @@
 """The even opponent for a game that has its own AI."""
 
+import array
+import math
 import numbers
 from collections.abc import Mapping
 from typing import Self, TypeVar
@@ -38,10 +40,11 @@ class Matcher(Saveable):
         strength: float | None = None,
         style: str = "even",
         calibration: Calibration | None = None,
+        skill: Skill | None = None,
         seed: int | None = None,
     ) -> None:
         challenge = Challenge(target=target, floor=floor, ceiling=ceiling, strength=strength)
-        self._pairing = Pairing(style, challenge, Skill(calibration), seed)
+        self._pairing = Pairing(style, challenge, skill or Skill(calibration), seed)
         self._choices: list[Choice] = []
         self._begin_match()
 
@@ -99,7 +102,7 @@ class Matcher(Saveable):
         """End the match with the player's result: 1, 0.5 or 0."""
         choices = self._choices
         strength = self._terms.strength_played(self._controller)
-        evidence = Evidence(check_result(result), strength, effort_signals(choices), len(choices))
+        evidence = Evidence(check_result(result), strength, effort_signals(choices), len(choices), "effort")
         report = self._pairing.finish(evidence, choices)
         self._begin_match()
         return report
@@ -157,14 +160,15 @@ def _within(name: str, value: float, low: int) -> float:
 
 def _trades(scores: Mapping[_Move, float], lead: float | None) -> tuple[Floats, float]:
     """Return the scores less the lead, and that lead; without one, their mean stands for it."""
-    values = np.array(list(scores.values()))
-    if values.dtype.kind in "fiu" and values.ndim == 1:
-        trade = values.astype(np.float64, copy=False)
-        base = _subtract_lead(trade, np.nan if lead is None else lead)
-        if base == base:
-            return trade, base
-    checked = {move: _within(f"The score of {move!r}", score, -1) for move, score in scores.items()}
-    return _trades(checked, lead)
+    try:
+        trade = np.frombuffer(array.array("d", scores.values()))
+        base = _subtract_lead(trade, math.nan if lead is None else lead)
+    except (TypeError, OverflowError):
+        base = math.nan
+    if math.isnan(base):
+        for move, score in scores.items():
+            _within(f"The score of {move!r}", score, -1)
+    return trade, base
 
 
 @brief

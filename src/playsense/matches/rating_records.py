@@ -58,7 +58,7 @@ def read_recordings(game: Arena | TurnGame, path: FilePath) -> list[Recording]:
         for number, word in enumerate(re.findall(r"[^\s,;|]+", listed), 1):
             opener = board.mover if opener is None and board.mover in (0, 1) else opener
             try:
-                board.play(int(word) if re.fullmatch(r"-?[0-9]{1,18}", word) else word)  # type: ignore[arg-type]
+                board.play(int(word) if re.fullmatch(r"-?[0-9]{1,18}", word) else word)
             except InputError as error:
                 raise table.error(
                     row, "moves", f"game {row + 1}, move {number}: {error}"

@@ -10,33 +10,39 @@ from playsense.games.arena.arena import Arena, Round
 from playsense.games.arena.doubles import spar_double
 from playsense.games.arena.habits import no_habits
 from playsense.games.turns import Board
-from playsense.matches.review import review_keys, review_moves
-from playsense.skill.evidence import Evidence, Signals, move_signals
+from playsense.matches.review import review_moves, review_rounds
+from playsense.skill.evidence import Evidence, Signals, move_signals, share_taken
+
+FIGHTER_SIGNALS = ("advantage", "edge", "rank", "share")
 
 
 def evidence_of_board(board: Board) -> list[Evidence]:
     """An unfinished game counts as a draw here; do not count its result."""
     result = board.result if board.over else 0.5
-    reviews = [review_moves(board.game, board.moves, side) for side in (0, 1)]
     return [
-        Evidence(abs(side - result), None, move_signals(choices), len(choices), "recorded")
-        for side, choices in enumerate(reviews)
+        evidence_of_review(review_moves(board.game, board.moves, side), abs(side - result))
+        for side in (0, 1)
     ]
+
+
+def evidence_of_review(review: dict[str, list[Choice]], result: float) -> Evidence:
+    signals = {
+        f"{view}_{name}": value
+        for view, choices in review.items()
+        for name, value in move_signals(choices).items()
+    }
+    return Evidence(result, None, signals, len(review["plain"]), "recorded")
 
 
 def evidence_of_rounds(rounds: Sequence[Round]) -> list[Evidence]:
     """A margin means little without knowing whom it was won against, so each side's signals hold
     the other's too."""
-    arena, own = rounds[0].arena, []
-    habits = no_habits(), no_habits()
-    reviews: tuple[list[Choice], list[Choice]] = [], []
-    for played in rounds:
-        for side in 0, 1:
-            reviews[side].extend(review_keys(arena, played.key_log, side, habits[1 - side]))
-    for side in 0, 1:
-        quality = move_signals(reviews[side])
-        signals: Signals = {name: quality[name] for name in ("edge", "rank") if name in quality}
-        own.append(signals | double_signals(arena, side, habits[side]))
+    arena, habits = rounds[0].arena, (no_habits(), no_habits())
+    reviews = [review_rounds(rounds, side, habits[1 - side]) for side in (0, 1)]
+    own = [
+        fighter_signals(reviews[side]) | double_signals(arena, side, habits[side])
+        for side in (0, 1)
+    ]
     margin = float(np.mean([np.subtract(*played.frame.health) for played in rounds])) / arena.hp
     result = float(1 + np.sign(sum(played.result - 0.5 for played in rounds))) / 2
     evidence = []
@@ -47,6 +53,14 @@ def evidence_of_rounds(rounds: Sequence[Round]) -> list[Evidence]:
     return evidence
 
 
+def fighter_signals(review: Sequence[Choice]) -> Signals:
+    """Regret says little in the arena, where the best move is often a lucky guess."""
+    if not (signals := move_signals(review)):
+        return {}
+    signals["share"] = share_taken(signals)
+    return {name: signals[name] for name in FIGHTER_SIGNALS}
+
+
 def double_signals(arena: Arena, side: int, habits: Floats) -> Signals:
     dealt, taken = spar_double(arena, side, habits, new_stream(side))
-    return {"double_dealt": dealt, "double_taken": taken}
+    return {"double": (dealt - taken) / (dealt + taken + 0.01)}

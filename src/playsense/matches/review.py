@@ -6,42 +6,68 @@ from playsense.compiled import Floats, new_stream
 from playsense.decision import Choice
 from playsense.games.arena.actions import Action
 from playsense.games.arena.arena import Arena, Round
-from playsense.games.arena.habits import no_habits
 from playsense.games.arena.moves import MOVES, Move
 from playsense.games.arena.sight import Sight
 from playsense.games.turns import Board, TurnGame
 from playsense.matches.seats import ArenaSearch
 from playsense.matches.turn_search import TurnSearch
-from playsense.search.settings import Budget, Settings
+from playsense.search.settings import FLAT, Budget, Settings
 
-_TURN_SHARE = 0.2  # of the opponent's budget
-_TURN_SETTINGS = Settings(even_share=1.0)
-_ARENA_BUDGET = Budget(400)
+# Each way of valuing moves flatters the players who think the same way, so a review takes several
+# views. With each goes its share of the budget. The first is the most trustworthy.
+_VIEWS = {
+    "sensible": (Settings(even_share=1.0), 0.3),
+    "plain": (Settings(even_share=1.0, exploration=1.4, sensible_playouts=False), 0.7),
+    "shallow": (FLAT, 0.3),
+}
+_ARENA_BUDGET = Budget(320)
 _STANCE_FRAMES = 20  # standing, walking or guarding for so long counts as a decision
 
 _MOVE_OF: dict[int, Move] = {move.action: move for move in MOVES}
 _MOVE_OF[Action.CROUCH] = _MOVE_OF[Action.STAND]
 
 
-def review_moves(game: TurnGame, moves: Sequence[int], side: int) -> list[Choice]:
-    """Forced moves are left out. The same game always gets the same review."""
-    budget = Budget(round(_TURN_SHARE * game.simulations))
-    search = TurnSearch(game, _TURN_SETTINGS, budget, new_stream(side))
-    board, choices = Board(game), []
+def review_moves(
+    game: TurnGame, moves: Sequence[int], side: int, *, care: int = 1
+) -> dict[str, list[Choice]]:
+    """Return the side's choices in each view. `care` multiplies the game's budget for reviews.
+
+    Forced moves are left out. The same game always gets the same review.
+    """
+    stream, calls = new_stream(side), game.rules.calls
+    searches = {
+        view: TurnSearch(game, settings, Budget(round(care * share * game.review_simulations)), stream)
+        for view, (settings, share) in _VIEWS.items()
+        if view != "sensible" or calls.sensible is not calls.legal
+    }
+    board = Board(game)
+    review: dict[str, list[Choice]] = {view: [] for view in searches}
     for turn, move in enumerate(moves):
         if board.mover == side and len(board.legal_moves()) > 1:
-            decision = search.decide(board)
-            choices.append(Choice(decision, decision.moves.index(move), turn))
+            for view, search in searches.items():
+                decision = search.decide(board)
+                review[view].append(Choice(decision, decision.moves.index(move), turn))
         board.play(move)
+    return review
+
+
+def review_rounds(rounds: Sequence[Round], side: int, habits: Floats) -> list[Choice]:
+    """Judge a side by what it could see at the time. The other side's `habits` are added to.
+
+    A choice's turn is its frame, counted through the whole match.
+    """
+    choices, earlier = [], 0
+    for played in rounds:
+        choices += _review_round(played.arena, played.key_log, side, habits, earlier)
+        earlier += len(played.key_log)
     return choices
 
 
-def review_keys(
-    arena: Arena, key_log: Sequence[tuple[int, int]], side: int, habits: Floats | None = None
+def _review_round(
+    arena: Arena, key_log: Sequence[tuple[int, int]], side: int, habits: Floats, earlier: int
 ) -> list[Choice]:
-    """Judge a side by what it could see at the time. The other side's `habits` are added to."""
     stream = new_stream(side)
-    sight = Sight(arena, side, no_habits() if habits is None else habits, stream)
+    sight = Sight(arena, side, habits, stream)
     search = ArenaSearch(sight, _ARENA_BUDGET, stream)
     made, replay, choices = _moves_made(arena, key_log, side), Round(arena), []
     for number, keys in enumerate(key_log):
@@ -49,7 +75,8 @@ def review_keys(
         if number in made:
             decision = search.decide()
             if made[number].name in decision.moves:
-                choices.append(Choice(decision, decision.moves.index(made[number].name), number))
+                index = decision.moves.index(made[number].name)
+                choices.append(Choice(decision, index, earlier + number))
         sight.pressed(keys[side])
         replay.step(*keys)
     return choices

@@ -106,6 +106,36 @@ def _counter(view: View) -> Sequence[str]:
     return ["STAND_B", "CROUCH_B"] if view.apart < 170 else ["CROUCH_GUARD", "STAND_B"]
 
 
+def _poke(view: View) -> Sequence[str]:
+    if view.airborne:
+        return ["AIR_FB"]
+    if view.apart < 120:
+        return ["BACK_STEP", "CROUCH_A", "STAND_A"]
+    return ["FORWARD_WALK"] if view.apart > 200 else ["STAND_B", "CROUCH_B", "STAND_GUARD"]
+
+
+def _fireball(view: View) -> Sequence[str]:
+    if view.own.energy >= 40:
+        return [_SUPER, "STAND_D_DF_FB"]
+    return ["STAND_D_DF_FA", "FORWARD_WALK"] if view.apart > 220 else ["STAND_FA", "CROUCH_B"]
+
+
+def _slide(view: View) -> Sequence[str]:
+    if view.apart > 330:
+        return ["DASH"]
+    if view.own.energy >= 50:
+        return ["STAND_D_DB_BB"]
+    return ["CROUCH_B", "STAND_B", "STAND_FB"] if view.apart < 200 else ["FORWARD_WALK"]
+
+
+def _hit_and_run(view: View) -> Sequence[str]:
+    if view.airborne:
+        return ["AIR_B", "AIR_GUARD"]
+    if view.own.hp > view.other.hp + 20 and view.apart < 250:
+        return ["BACK_JUMP", "CROUCH_GUARD", "BACK_STEP", "STAND_B"]
+    return ["DASH"] if view.apart > 210 else ["STAND_B", "STAND_FA", "CROUCH_FB"]
+
+
 SCRIPTS: dict[str, Script] = {
     "random": _random,
     "idle": _idle,
@@ -117,6 +147,10 @@ SCRIPTS: dict[str, Script] = {
     "grapple": _grapple,
     "sweep": _sweep,
     "counter": _counter,
+    "poke": _poke,
+    "fireball": _fireball,
+    "slide": _slide,
+    "hit-and-run": _hit_and_run,
 }
 
 

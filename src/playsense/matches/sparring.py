@@ -15,16 +15,20 @@ _BOT_BRANCH = 2**32 - 1  # apart from the opponent's streams of the same seed
 
 
 def spar(
-    opponent: Opponent[Any], bot: str, matches: int, *, seed: int | None = None
-) -> Iterator[ArenaMatch | TurnMatch]:
-    """Yield each finished match of a bot against the opponent. They take turns to move first."""
+    opponent: Opponent[Any], bot: str, matches: int, *, first: str = "player", seed: int | None = None
+) -> Iterator[Any]:
+    """Yield each finished match of a bot against the opponent.
+
+    In a turn-based game they take turns to move first, starting with `first`.
+    """
     check_bot(opponent.game, bot)
     for number in range(matches):
-        yield play_match(opponent, bot, number, new_stream(seed, _BOT_BRANCH, number))
+        opener = "player" if (first == "player") == (number % 2 == 0) else "opponent"
+        yield _play_match(opponent, bot, opener, new_stream(seed, _BOT_BRANCH, number))
 
 
-def play_match(
-    opponent: Opponent[Any], bot: str, number: int, stream: Stream
+def _play_match(
+    opponent: Opponent[Any], bot: str, first: str, stream: Stream
 ) -> ArenaMatch | TurnMatch:
     if isinstance(opponent.game, Arena):
         fight: ArenaMatch = opponent.new_match()
@@ -34,7 +38,7 @@ def play_match(
             while not current.over:
                 fight.step(current.ask(seat, fight.player_side))
         return fight
-    match: TurnMatch = opponent.new_match("opponent" if number % 2 else "player")
+    match: TurnMatch = opponent.new_match(first)
     move = turn_bot(opponent.game, bot, stream)
     while not match.over:
         if match.turn == "player":

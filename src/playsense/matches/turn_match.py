@@ -8,12 +8,14 @@ from playsense.decision import Choice
 from playsense.errors import InputError
 from playsense.games.turns import Board, TurnGame
 from playsense.matches.pairing import PUBLISHED_STYLES, Pairing
+from playsense.matches.recorded import evidence_of_review
 from playsense.matches.report import Report, costliest
 from playsense.matches.review import review_moves
-from playsense.matches.turn_search import TurnSearch
-from playsense.search.settings import PLAIN_UCT, Budget, Settings
-from playsense.skill.evidence import Evidence, Kind, effort_signals, move_signals
+from playsense.matches.turn_search import TurnSearch, settings_for
+from playsense.search.settings import PLAIN_UCT, Budget
+from playsense.skill.evidence import Evidence, effort_signals
 
+_LIVE_CARE = 2
 _DEEPER_FROM, _DOUBLING, _MOST_DOUBLINGS = 0.9, 0.1, 5
 
 
@@ -24,7 +26,7 @@ class TurnMatch:
         """The position. Read it, but move only through `play` and `reply`."""
         opener = self.board.mover
         self.player_side = opener if first == "player" else 1 - opener
-        settings = PLAIN_UCT if pairing.style in PUBLISHED_STYLES else Settings()
+        settings = PLAIN_UCT if pairing.style in PUBLISHED_STYLES else settings_for(self._terms.strength)
         self._search = TurnSearch(game, settings, budget or self._usual_budget(game), stream)
         self._controller = self._terms.controller(stream)
         self.decisions: list[Choice] = []
@@ -71,9 +73,8 @@ class TurnMatch:
         """`review` finds the player's costliest decisions, which takes a search of its own."""
         if self._report is None:
             raise InputError("The match is not over yet.")
-        return dataclasses.replace(
-            self._report, costliest=costliest(self._review if review else [])
-        )
+        choices = next(iter(self._review.values())) if review else []
+        return dataclasses.replace(self._report, costliest=costliest(choices))
 
     @property
     def result(self) -> float | None:
@@ -87,22 +88,25 @@ class TurnMatch:
             raise InputError(f"It is the {self.turn}'s turn: call {otherwise}.")
 
     @functools.cached_property
-    def _review(self) -> list[Choice]:
-        return review_moves(self.board.game, self.board.moves, self.player_side)
+    def _review(self) -> dict[str, list[Choice]]:
+        care = _LIVE_CARE if self._terms.style == "even" else 1  # as in the calibration
+        return review_moves(self.board.game, self.board.moves, self.player_side, care=care)
 
     def _finish_if_over(self) -> None:
-        if not self.over:
-            return
-        result = 1 - self.board.result if self.player_side else self.board.result
-        evidence = Evidence(result, self._terms.strength_played(self._controller))
-        if self._pairing.skill.wants_signals:
-            signals = move_signals(self._review)
-            if live := self._terms.style == "even":
-                signals |= effort_signals(self.decisions)
-                signals["length"] = math.log(len(self.board.moves))
-            kind: Kind = "live" if live else "recorded"
-            evidence = Evidence(result, evidence.strength, signals, len(self._review), kind)
-        self._report = self._pairing.finish(evidence, self.decisions)
+        if self.over:
+            self._report = self._pairing.finish(self._evidence(), self.decisions)
+
+    def _evidence(self) -> Evidence:
+        result = abs(self.player_side - self.board.result)
+        strength = self._terms.strength_played(self._controller)
+        if not self._pairing.skill.wants_signals:
+            return Evidence(result, strength)
+        own = evidence_of_review(self._review, result)
+        if self._terms.style != "even":
+            return dataclasses.replace(own, strength=strength)
+        signals = own.signals | effort_signals(self.decisions)
+        signals["length"] = math.log(len(self.board.moves))
+        return Evidence(result, strength, signals, own.decisions)
 
     def __str__(self) -> str:
         return str(self.board)

@@ -4,7 +4,12 @@ from playsense.compiled import Stream
 from playsense.decision import Decision
 from playsense.games.turns import Board, TurnGame
 from playsense.search.search import Search
-from playsense.search.settings import Budget, Settings
+from playsense.search.settings import FLAT, Budget, Settings
+
+
+def settings_for(strength: float) -> Settings:
+    """To lose to a weak player, moves must be valued against weak replies and not the best ones."""
+    return FLAT if strength < 0 else Settings()
 
 
 class TurnSearch:

@@ -36,7 +36,7 @@ def move_chances(quality: Floats, strength: float, chances: Floats) -> float:
     mean = square = 0.0
     for value in quality:
         mean += value / len(quality)
-    favourite = mean
+    favourite = quality[0]
     for value in quality:
         square += (value - mean) ** 2 / len(quality)
         favourite = max(favourite, value) if strength > 0 else min(favourite, value)

@@ -28,8 +28,11 @@ from playsense.opponents.dial import move_chances
 # Distances in the score are in margins: the lead that it aims to finish with, won or lost.
 _MARGIN = 0.0225  # of the greatest lead: 9 of 400 health
 _RESERVE = 1.1  # kept in hand until the end, on the side that is harder to get back to
+_STRAIN_FROM, _STRAIN_RESERVE = 0.15, 11.0  # more of it against a player who is hard to hold
+_PRESSING = 0.5  # the least strength against a player who does not attack
 _PUSH_GAIN, _MOST_PUSH = 0.05, 3.3  # the correction for a lasting miss
 _SLACK = 2.0  # how far it may stray past a floor or a ceiling
+_MAKE_UP = 0.2  # how far inside that limit it then plays, as a strength
 _TIE = 0.022  # moves whose costs differ by less are all about as likely
 
 _CLOSING, _COMMITTED, _CLOSED = 0.78, 0.88, 0.97  # as progress
@@ -43,7 +46,7 @@ _LEDGER = np.dtype(
         (name, np.float64)
         for name in (
             *("strength", "floor", "ceiling", "doubt"),
-            *("decisions", "blunders", "played", "effort"),
+            *("decisions", "blunders", "played", "effort", "room"),
             *("over_par", "over_floor", "over_ceiling"),
             *("projected", "surprise", "surprise_squared", "push", "side"),
         )
@@ -123,26 +126,30 @@ def _steer(
     ledger, (lead, lull, scale) = ledgers[0], standing
     margin = _margin(ledger, lead, scale)
     closing = min(max((progress - _CLOSING) / (_CLOSED - _CLOSING), 0.0), 1.0)
-    wanted = _wanted_trade(ledger, lead, margin, progress, closing)
+    strain = ledger.effort / (ledger.room + 10 * margin)  # 0 is random play and 1 the best
+    wanted = _wanted_trade(ledger, lead, margin, strain, progress, closing)
 
     # What each move costs: missing the wanted trade, less its worth as a blow and as a position.
-    appetite = _appetite(lull / margin, wanted / margin) * (1 - closing)
+    appetite = _appetite(lull / margin, wanted / margin, strain) * (1 - closing)
+    foresight = 1.0 if wanted > margin else 1 - closing
     risk = _EARLY_RISK + (1 - _EARLY_RISK) * closing
     may_blunder = ledger.blunders + 1 <= _BLUNDER_SHARE * (ledger.decisions + _BLUNDER_HEAD_START)
     costs, least = chances, math.inf
     for index in range(len(trade)):
         cost = math.sqrt((trade[index] - wanted) ** 2 + risk * spread[index] ** 2)
-        cost -= appetite * liveliness[index] + (1 - closing) * (quality[index] - trade[index])
+        cost -= appetite * liveliness[index] + foresight * (quality[index] - trade[index])
         barred = not may_blunder and is_plain_blunder(trade, index, scale)
         costs[index] = math.inf if barred else cost
         least = min(least, costs[index])
     for index in range(len(trade)):
         chances[index] = math.exp((least - costs[index]) / (_TIE * margin))
 
-    if not contested or ledger.over_ceiling > _SLACK * margin:
-        move_chances(quality, ledger.ceiling, chances)
+    if not contested:
+        move_chances(quality, _within_limits(ledger, max(ledger.strength, _PRESSING)), chances)
+    elif ledger.over_ceiling > _SLACK * margin:
+        move_chances(quality, _within_limits(ledger, ledger.ceiling - _MAKE_UP), chances)
     elif ledger.over_floor < -_SLACK * margin:
-        move_chances(quality, ledger.floor, chances)
+        move_chances(quality, _within_limits(ledger, ledger.floor + _MAKE_UP), chances)
     chosen = random_index(stream, chances)
     ledger.blunders += is_plain_blunder(trade, chosen, scale)
     ledger.projected = lead + trade[chosen]
@@ -163,15 +170,14 @@ def _margin(ledger: Record, lead: float, scale: float) -> float:
 
 @inlined
 def _wanted_trade(
-    ledger: Record, lead: float, margin: float, progress: float, closing: float
+    ledger: Record, lead: float, margin: float, strain: float, progress: float, closing: float
 ) -> float:
     earned = (lead - ledger.over_par) / margin
     if progress < _COMMITTED or ledger.side == 0:
         ledger.side = 1.0 if earned > 0 else -1.0
     aim = math.tanh(earned)
     if progress != _UNKNOWN:
-        usual_effort = ledger.effort / (ledger.decisions + 10) / margin
-        aim += _RESERVE * math.tanh(9 * usual_effort)
+        aim += _RESERVE * math.tanh(10 * strain) + _STRAIN_RESERVE * max(strain - _STRAIN_FROM, 0.0)
     miss = lead - margin * ((1 - closing) * aim + closing * ledger.side)
     most = _MOST_PUSH * margin
     ledger.push = min(max(ledger.push - _PUSH_GAIN * miss, -most), most)
@@ -179,11 +185,13 @@ def _wanted_trade(
 
 
 @inlined
-def _appetite(lull: float, wanted: float) -> float:
-    """The worth of trading blows: more in a lull, less near a knock-out, none when far behind."""
+def _appetite(lull: float, wanted: float, strain: float) -> float:
+    """The worth of trading blows: more in a lull, less near a knock-out or against a player who
+    is hard to hold, and none when far behind."""
     appetite = _USUAL_APPETITE + _APPETITE_A_MARGIN * lull
     appetite = min(max(appetite, _LEAST_APPETITE), _MOST_APPETITE)
-    return min(appetite, appetite * min(max(1.5 - wanted / 2.2, 0.0), 1.0))
+    appetite = min(appetite, appetite * min(max(1.5 - wanted / 2.2, 0.0), 1.0))
+    return appetite - max(strain - _STRAIN_FROM, 0.0)
 
 
 @inlined
@@ -191,7 +199,9 @@ def _enter(ledger: Record, quality: Floats, chosen: int, scratch: Floats) -> Non
     strength = _within_limits(ledger, ledger.strength)
     ledger.decisions += 1
     ledger.played += ledger.strength
-    ledger.effort += quality[chosen] - move_chances(quality, 0.0, scratch)
+    average = move_chances(quality, 0.0, scratch)
+    ledger.effort += quality[chosen] - average
+    ledger.room += move_chances(quality, 1.0, scratch) - average
     ledger.over_par += quality[chosen] - move_chances(quality, strength, scratch)
     ledger.over_floor += quality[chosen] - move_chances(quality, ledger.floor, scratch)
     ledger.over_ceiling += quality[chosen] - move_chances(quality, ledger.ceiling, scratch)

@@ -30,6 +30,7 @@ class Settings:
 PLAIN_UCT = Settings(
     exploration=math.sqrt(2), even_share=0.0, minimax=False, sensible_playouts=False
 )
+FLAT = Settings(even_share=1.0, max_depth=1, sensible_playouts=False)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from playsense.compiled import Floats, Ints, kernel
 from playsense.decision import Choice
 
 Signals: TypeAlias = dict[str, float]
-Kind: TypeAlias = Literal["live", "recorded"]
+Kind: TypeAlias = Literal["live", "effort", "recorded"]
 
 # Reference players for the choice model, weakest first. Each makes a move with probability
 # (1 − slip) · softmax(sharpness · value) + slip / moves.
@@ -19,7 +19,7 @@ _GRADES = np.linspace(0, 1, 9)
 _SHARPNESS = 0.5 * 50**_GRADES
 _SLIP = 0.4 * 0.05**_GRADES
 
-_MEASURES = ("regret", "root_regret", "advantage", "edge", "rank", "stake")
+_MEASURES = ("root_regret", "advantage", "edge", "rank", "stake")
 _EVEN_SPREAD = 0.05  # added to the spread of the values, so that a level position says little
 
 
@@ -35,7 +35,7 @@ class Evidence:
     decisions: int = 0
     """How many the signals rest on."""
     kind: Kind = "live"
-    """Live against the even opponent, or recorded against anyone else."""
+    """Live against the even opponent; the same without the player's own moves; or against anyone."""
 
 
 def hva(choices: Sequence[Choice]) -> float:
@@ -53,9 +53,15 @@ def effort_signals(choices: Sequence[Choice]) -> Signals:
         "effort": quality["advantage"],
         "effort_edge": quality["edge"],
         "effort_rank": quality["rank"],
+        "effort_share": share_taken(quality),
         "lead": float(np.mean([choice.decision.lead for choice in choices])),
         "outlook": float(np.mean([choice.decision.trade.mean() for choice in choices])),
     }
+
+
+def share_taken(signals: Signals) -> float:
+    """Return the share of what there was to gain, over moving at random, that a side gained."""
+    return signals["advantage"] / (signals["stake"] + _EVEN_SPREAD)
 
 
 def move_signals(choices: Sequence[Choice]) -> Signals:
@@ -85,7 +91,7 @@ def _tally(qualities: Floats, starts: Ints, chosen: Ints, totals: Floats, fits: 
             below += (value < own) + 0.5 * (value == own)
         spread = math.sqrt(max(square - mean * mean, 0.0))
         edge, rank = (own - mean) / (spread + _EVEN_SPREAD), below / max(count - 1, 1)
-        measures = (best - own, math.sqrt(best - own), own - mean, edge, rank, best - mean)
+        measures = (math.sqrt(best - own), own - mean, edge, rank, best - mean)
         for place, measure in enumerate(measures):
             totals[place] += measure
         for grade in range(len(fits)):

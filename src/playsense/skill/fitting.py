@@ -18,8 +18,9 @@ CHECKPOINTS = (1, 3, 10)
 
 _LEAST_PLAYERS, _LEAST_MATCHES = 5, 30
 _MOST_FOLDS = 12
-_STRENGTHS = np.linspace(-1, 1, 21)
+_STRENGTHS = np.linspace(-1, 1.4, 25)
 _FIRST_GUESS = 1600.0 * _STRENGTHS
+_SLOPE_BEYOND, _LEAST_SLOPE = 400.0, 50.0  # in Elo for a unit of strength
 
 
 def fit_calibration(
@@ -44,11 +45,12 @@ def fit_calibration(
 
 
 def _with_gauges(calibration: Calibration, samples: Sequence[Sample]) -> Calibration:
-    kinds = sorted({sample.evidence.kind for sample in samples})
-    gauges: dict[str, Gauge] = {
-        kind: fit_gauge([sample for sample in samples if sample.evidence.kind == kind])
-        for kind in kinds
-    }
+    gauges: dict[str, Gauge] = {}
+    for kind in sorted({sample.evidence.kind for sample in samples}):
+        # The opponent's strength follows the player's earlier matches, so it is no new evidence.
+        counted = calibration.counts_results and kind != "recorded"
+        given = ("strength", "result") if counted else ("strength",)
+        gauges[kind] = fit_gauge([one for one in samples if one.evidence.kind == kind], given)
     return dataclasses.replace(calibration, gauges=gauges)
 
 
@@ -57,7 +59,8 @@ def _through(dial: dict[float, float]) -> Floats:
     strengths = sorted(dial)
     rising = optimize.isotonic_regression([dial[strength] for strength in strengths]).x
     elos: Floats = np.interp(_STRENGTHS, strengths, rising)
-    return np.asarray(elos + 300 * np.minimum(_STRENGTHS - strengths[0], 0) + 50 * _STRENGTHS)
+    beyond = _STRENGTHS - np.clip(_STRENGTHS, strengths[0], strengths[-1])
+    return np.asarray(elos + _SLOPE_BEYOND * beyond + _LEAST_SLOPE * _STRENGTHS)
 
 
 def _matched_elos(samples: Sequence[Sample], guess: Floats) -> Floats:

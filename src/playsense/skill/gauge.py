@@ -7,14 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from playsense.compiled import Floats
-from playsense.skill.evidence import Evidence
+from playsense.skill.evidence import Evidence, Signals
 
-_RIDGE = 0.02  # for each sample, on standardised signals
+_RIDGE = 0.1  # for each sample, on standardised signals
 _LUCK_WEIGHT = 0.6  # luck averages out over matches and style does not, so style counts for more
 _LEAST_SLOPE = 0.35  # of the mean slope, where the curve flattens at the ends of the ladder
 _KNOTS = np.linspace(-3, 3, 13)  # in standard deviations of the ladder
 _TAIL = 8  # degrees of freedom, so that one odd match cannot pin a rating
 _LEAST_STYLE = 40.0
+_CAUTION = 1.12  # a ladder has fewer ways of being odd than the players to come
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Sample:
 @dataclass(frozen=True)
 class Gauge:
     weights: dict[str, float]
-    """The reading is the weighted sum of the signals, and of the opponent's strength."""
+    """The reading is the weighted sum of the signals, the opponent's strength and the result."""
     elos: list[float]
     readings: list[float]
     """The usual reading at each of `elos`."""
@@ -43,7 +44,7 @@ class Gauge:
 
     def reading(self, evidence: Evidence) -> float | None:
         """Return None if the match lacks a signal, as one without a single free move does."""
-        signals = evidence.signals | {"strength": evidence.strength or 0.0}
+        signals = evidence.signals | _circumstances(evidence)
         if not (evidence.decisions and signals.keys() >= self.weights.keys()):
             return None
         return sum(weight * signals[name] for name, weight in self.weights.items())
@@ -61,41 +62,52 @@ class Gauge:
         return logs
 
 
+def _circumstances(evidence: Evidence) -> Signals:
+    return {"strength": evidence.strength or 0.0, "result": evidence.result}
+
+
 def _brevity(usual: float, decisions: int | Floats) -> Floats:
     return np.asarray(np.sqrt(np.maximum(usual / np.asarray(decisions), 0.75)))
 
 
-def fit_gauge(samples: Sequence[Sample]) -> Gauge:
-    """Fit on all the samples. The error of style is measured by leaving out each family in turn."""
-    table = _Table.of([sample for sample in samples if sample.evidence.decisions])
+def fit_gauge(samples: Sequence[Sample], given: Sequence[str]) -> Gauge:
+    """Fit on all the samples. The error of style is measured by leaving out each family in turn.
+
+    What is `given`, "strength" and perhaps "result", is counted elsewhere. So what it does to the
+    signals is taken out of the reading.
+    """
+    table = _Table.of([sample for sample in samples if sample.evidence.decisions], given)
     errors = []
     for family in np.unique(table.families):
         left_out = table.families == family
         if len(np.unique(table.elos[~left_out])) >= 3:
             errors += table.rows(left_out).style_errors(table.rows(~left_out).fit())
     style = max(float(np.mean(errors)), _LEAST_STYLE**2) ** 0.5 if errors else table.elos.std()
-    return dataclasses.replace(table.fit(), style=float(style))
+    gauge = table.fit()
+    noises = [_CAUTION * noise for noise in gauge.noises]
+    return dataclasses.replace(gauge, noises=noises, style=_CAUTION * float(style))
 
 
 @dataclass(frozen=True)
 class _Table:
     names: list[str]
+    """Of the signals, and then of what is given."""
     signals: Floats
+    given: Floats
     elos: Floats
-    strengths: Floats
     decisions: Floats
     players: Floats
     families: Floats
 
     @classmethod
-    def of(cls, samples: Sequence[Sample]) -> "_Table":
+    def of(cls, samples: Sequence[Sample], given: Sequence[str]) -> "_Table":
         evidence = [sample.evidence for sample in samples]
         names = sorted(set.intersection(*(set(match.signals) for match in evidence)))
         return cls(
-            names,
+            [*names, *given],
             np.array([[match.signals[name] for name in names] for match in evidence]),
+            np.array([[_circumstances(match)[name] for name in given] for match in evidence]),
             np.array([sample.elo for sample in samples]),
-            np.array([match.strength or 0.0 for match in evidence]),
             np.array([match.decisions for match in evidence]),
             np.array([sample.player for sample in samples]),
             np.array([sample.family for sample in samples]),
@@ -105,21 +117,18 @@ class _Table:
         return _Table(self.names, *(column[kept] for column in list(vars(self).values())[1:]))
 
     def fit(self) -> Gauge:
-        # The opponent's strength follows the player's earlier matches, so it is no new evidence.
-        # What it does to the signals is taken out.
-        design = np.column_stack([np.ones(len(self.elos)), self.elos, self.strengths])
-        from_strength = np.linalg.lstsq(design, self.signals)[0][2]
-        signals = self.signals - np.outer(self.strengths, from_strength)
+        mean, sd = self.elos.mean(), self.elos.std()
+        design = np.column_stack([np.vander((self.elos - mean) / sd, 3), self.given])
+        from_given = np.linalg.lstsq(design, self.signals)[0][3:]
+        signals = self.signals - self.given @ from_given
         weights = self._ridge(signals)
         readings = signals @ weights
-        mean, sd = self.elos.mean(), self.elos.std()
         curve = _rising_curve((self.elos - mean) / sd, readings)
         usual = float(np.median(self.decisions))
         luck = (readings - self._player_means(readings)) / _brevity(usual, self.decisions)
         noises = _noise_curve((self.elos - mean) / sd, luck)
         noises *= np.sqrt(len(luck) / max(len(luck) - len(np.unique(self.players)), 1))
-        named = dict(zip(self.names, weights.tolist(), strict=True))
-        named["strength"] = float(-from_strength @ weights)
+        named = dict(zip(self.names, np.append(weights, -from_given @ weights).tolist(), strict=True))
         return Gauge(
             named, (mean + sd * _KNOTS).tolist(), curve.tolist(), noises.tolist(), usual, 0
         )
@@ -141,7 +150,7 @@ class _Table:
     def style_errors(self, gauge: Gauge) -> list[float]:
         """Return each player's squared error in Elo, less what the luck of its matches explains."""
         weights = np.array([gauge.weights[name] for name in self.names])
-        readings = self.signals @ weights + self.strengths * gauge.weights["strength"]
+        readings = np.hstack([self.signals, self.given]) @ weights
         slope = (gauge.readings[8] - gauge.readings[4]) / (gauge.elos[8] - gauge.elos[4])
         errors = []
         for player in np.unique(self.players):
