@@ -1,4 +1,4 @@
-"""Durable events a second over HTTP, beside a bare FastAPI route that commits one row as durably."""
+"""Durable events a second over HTTP, beside a bare FastAPI route that commits a row as durably."""
 
 import asyncio
 import random

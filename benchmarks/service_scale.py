@@ -1,4 +1,4 @@
-"""Reads, writes, memory and disk with 10,000 players and a million events. Filling takes minutes."""
+"""Reads, writes, memory and disk with 10,000 players and a million events. It takes minutes."""
 
 import asyncio
 import itertools

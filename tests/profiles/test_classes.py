@@ -88,6 +88,9 @@ def test_a_groups_target_overrides_the_games_in_every_way_of_playing(store):
         assert opponent.challenge.target == target
     classes.delete_class(store, "c")
     assert store.profile("g", "007", replay=True).difficulty.target == 0.8
+    assert (
+        store.record("g", "007", {"type": "result", "level": "easy", "result": 1})[0].target == 0.3
+    )
 
 
 def test_the_overview_and_the_spreadsheets_tell_the_four_apart(store):

@@ -99,6 +99,13 @@ def test_a_learner_who_asks_too_often_is_slowed_and_no_one_else(guarded, player)
     assert guarded.http.get("/v1/status").status_code == 200
 
 
+def test_a_learners_batches_count_toward_their_rate(guarded, player):
+    learner = guarded.client(guarded.http.post(f"/v1/players/{player}/token").json()["token"])
+    address, batch = f"/v1/games/g/players/{player}/choices/batch", {"choices": [CHOICE] * 1000}
+    statuses = [learner.post(address, json=batch).status_code for _ in range(5)]
+    assert statuses[0] == 200 and 429 in statuses
+
+
 @pytest.mark.parametrize(
     ("route", "body", "status"),
     [

@@ -49,7 +49,7 @@ class Profile:
         self._skill: Skill | None = None
         self._matcher: Matcher | None = None
         self._match, self._scores = "", 0
-        self._levels: object = None
+        self._levels: Json = {}
 
     @property
     def taste(self) -> Taste:
@@ -164,10 +164,10 @@ class Profile:
         }
 
     def _name_levels(self, event: events.Levels) -> Difficulty:
-        named = event.model_dump()["levels"]
-        if self.difficulty is None or named != self._levels:
+        named = event.model_dump(include={"levels", "target"})
+        if self.difficulty is None or named["levels"] != self._levels["levels"]:
             self.difficulty = Difficulty(_listed(event.levels), seed=self._seed)
-            self._levels = named
+        self._levels = named
         return self.difficulty
 
     def _result(self, event: events.Result, at: str, target: float | None) -> Answer:
@@ -178,7 +178,7 @@ class Profile:
         self.new_points.append(
             Point(self.events, at, event.result, difficulty.target, "level", rating)
         )
-        return self._next_level(event, difficulty, target or difficulty.target)
+        return self._next_level(event, difficulty, target or self._levels["target"])
 
     def _next_level(self, event: events.Event, difficulty: Difficulty, target: float) -> Answer:
         difficulty.target = target

@@ -14,7 +14,7 @@ from playsense.profiles.loading import Head
 from playsense.profiles.profile import MODEL, Point, Profile
 from playsense.profiles.scales import known_scales
 from playsense.profiles.schema import learners, open_matches, profiles, ratings, tokens
-from playsense.profiles.writing import Entry, Writer, assigned_targets
+from playsense.profiles.writing import Entry, Writer, answers_of, assigned_targets
 from playsense.saving import FilePath, Json
 from playsense.skill.rating import Rating
 
@@ -55,10 +55,7 @@ class Store:
         """
         game, player = checked_name(game), checked_name(player)
         made = [new_event(**it) if isinstance(it, dict) else it for it in events]
-        [outcome] = self.writer.write([[Entry(game, player, event) for event in made]])
-        if isinstance(outcome, Exception):
-            raise outcome
-        return outcome
+        return answers_of(*self.writer.write([[Entry(game, player, event) for event in made]]))
 
     def profile(self, game: str, player: str, *, replay: bool = False) -> Profile:
         """Return a copy of a player's models, blank for a stranger. `replay` skips the snapshot."""

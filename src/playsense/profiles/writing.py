@@ -58,6 +58,12 @@ Batch: TypeAlias = Sequence[Entry]
 Outcome: TypeAlias = list[Answer] | Exception
 
 
+def answers_of(outcome: Outcome) -> list[Answer]:
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
+
+
 def assigned_targets(connection: sa.Connection, players: list[str]) -> dict[str, float]:
     """Return the target of each of these players whose group has one."""
     rows = connection.execute(_TARGETS, {"players": players})
@@ -78,7 +84,8 @@ class Writer:
         """Take each batch whole or not at all, and return its answers or its error."""
         with self._lock:
             with self._database.writing() as connection:
-                draft = self._draft(connection, batches)
+                heads = self._heads(connection, batches)
+                draft = _Draft(connection, heads, self._recall(heads), self._scales, self._save)
                 outcomes = draft.take(batches)
             for id, profile in draft.profiles.items():
                 self._remember(id, profile)
@@ -86,26 +93,18 @@ class Writer:
 
     def write_within(self, connection: sa.Connection, batch: Batch) -> list[Answer]:
         """Add a batch as part of the caller's transaction."""
-        [outcome] = _Draft(connection, self._heads(connection, [batch]), {}, *self._tools).take(
-            [batch]
-        )
-        if isinstance(outcome, Exception):
-            raise outcome
-        return outcome
+        heads = self._heads(connection, [batch])
+        return answers_of(*_Draft(connection, heads, {}, self._scales, self._save).take([batch]))
 
-    @property
-    def _tools(self) -> tuple[Mapping[str, Scale], sa.Insert]:
-        return self._scales, self._save
-
-    def _draft(self, connection: sa.Connection, batches: Sequence[Batch]) -> "_Draft":
+    def _recall(self, heads: list[Head]) -> dict[int, Profile]:
         """Profiles leave the cache until the commit, so that a failure leaves none half changed."""
-        heads, remembered = self._heads(connection, batches), {}
+        remembered = {}
         for head in heads:
             profile, size = self._cache.pop(head.id, (None, 0))
             self._cached_bytes -= size
             if profile and profile.events == head.events:
                 remembered[head.id] = profile
-        return _Draft(connection, heads, remembered, *self._tools)
+        return remembered
 
     def _heads(self, connection: sa.Connection, batches: Sequence[Batch]) -> list[Head]:
         """Every worker locks in the same order, so none can wait for another that waits for it."""

@@ -15,7 +15,7 @@ from playsense.profiles import tokens
 from playsense.profiles.errors import StorageError
 from playsense.profiles.store import Store
 from playsense.service.rates import RateLimit
-from playsense.service.settings import ADDRESS_RATE, LEARNER_RATE, Settings
+from playsense.service.settings import ADDRESS_RATE, EVENTS_A_REQUEST, LEARNER_RATE, Settings
 
 _POLICY = b"default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 _HEADERS = [
@@ -74,12 +74,17 @@ class Doorman:
         _charge(self._learners, learner)
         return Caller(learner)
 
+    def admit_batch(self, caller: Caller, events: int) -> None:
+        """Without this, one learner's batches could keep the disk from all the others."""
+        if caller.learner:
+            _charge(self._learners, caller.learner, events / EVENTS_A_REQUEST)
+
     def admit_stranger(self, scope: Scope) -> None:
         _charge(self._addresses, (scope.get("client") or [""])[0])
 
 
-def _charge(limit: RateLimit, caller: str) -> None:
-    if not limit.allows(caller):
+def _charge(limit: RateLimit, caller: str, requests: float = 1) -> None:
+    if not limit.allows(caller, requests):
         detail = f"Too many requests. The limit is {limit.per_second:,} a second."
         raise HTTPException(429, detail, {"Retry-After": "1"})
 

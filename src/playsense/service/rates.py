@@ -12,11 +12,11 @@ class RateLimit:
         self.per_second = per_second
         self._paid_until: OrderedDict[str, float] = OrderedDict()
 
-    def allows(self, caller: str = "") -> bool:
+    def allows(self, caller: str = "", requests: float = 1) -> bool:
         now = time.monotonic()
         until = max(self._paid_until.pop(caller, now), now)
         allowed = until - now < _BURST
-        self._paid_until[caller] = until + allowed / self.per_second
+        self._paid_until[caller] = until + allowed * requests / self.per_second
         if len(self._paid_until) > _MOST_CALLERS:
             self._paid_until.popitem(last=False)
         return allowed

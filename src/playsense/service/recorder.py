@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from fastapi import HTTPException
 
 from playsense.profiles.answers import Answer
-from playsense.profiles.writing import Batch, Outcome, Writer
+from playsense.profiles.writing import Batch, Outcome, Writer, answers_of
 from playsense.service.settings import MOST_WAITING
 
 _EVENTS_A_COMMIT = 2000
@@ -29,9 +29,7 @@ class Recorder:
         self._waiting += len(batch)
         if self._draining is None or self._draining.done():
             self._draining = asyncio.create_task(self._drain())
-        if isinstance(outcome := await done, Exception):
-            raise outcome
-        return outcome
+        return answers_of(await done)
 
     def close(self) -> None:
         self._thread.shutdown()

@@ -16,6 +16,7 @@ SOCKETS_A_PLAYER = 3
 ADDRESS_RATE = 500
 LEARNER_RATE = 30
 MESSAGE_RATE = 200
+EVENTS_A_REQUEST = 5  # what a learner's batch counts as
 
 
 @dataclass(frozen=True, kw_only=True)

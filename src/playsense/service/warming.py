@@ -1,7 +1,6 @@
 """Runs each piece of compiled code once, so that no match stalls while it compiles or loads."""
 
 import threading
-from collections.abc import Callable
 from concurrent.futures import Future
 
 from playsense.games.arena.arena import Arena
@@ -17,6 +16,7 @@ def _arena() -> None:
     match = Opponent(Arena(seconds=2), seed=0).new_match()
     while not match.over:
         match.step(0)
+    match.report()
 
 
 def _taste() -> None:
@@ -50,18 +50,18 @@ def warm_up() -> tuple[Future[None], Future[None]]:
     arena: Future[None] = Future()
     rest: Future[None] = Future()
 
-    def run(steps: list[Callable[[], None]], ready: Future[None]) -> None:
+    def run() -> None:
         try:
-            for step in steps:
+            try:
+                _arena()
+            finally:
+                arena.set_result(None)
+            for step in _taste, _scored_moves, _connect_four, _story:
                 step()
         finally:
-            ready.set_result(None)
-
-    def run_all() -> None:
-        run([_arena], arena)
-        run([_taste, _scored_moves, _connect_four, _story], rest)
+            rest.set_result(None)
 
     for future in arena, rest:
         future.set_running_or_notify_cancel()  # so that no one who waits for it can cancel it
-    threading.Thread(target=run_all, name="warming", daemon=True).start()
+    threading.Thread(target=run, name="warming", daemon=True).start()
     return arena, rest

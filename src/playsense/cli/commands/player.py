@@ -63,11 +63,14 @@ def delete(
     yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Erase a player: records, ratings, place in a class and token."""
-    with _holding(name, database) as store:
+    from playsense.profiles.store import Store
+
+    with Store(database) as store:
         if not yes:
             events = sum(store.games(name).values())
             typer.confirm(f"Erase {name} and their {events:,} events for good?", abort=True)
-        store.delete(name)
+        if not store.delete(name):
+            raise _no_player(name, store)
     print(f"Erased {name}.")
 
 
@@ -77,5 +80,9 @@ def _holding(name: str, database: str | None) -> "Store":
 
     store = Store(database)
     if not (store.games(name) or class_of(store, name)):
-        raise InputError(f"There is no player {name!r} in {store.database.name}.")
+        raise _no_player(name, store)
     return store
+
+
+def _no_player(name: str, store: "Store") -> InputError:
+    return InputError(f"There is no player {name!r} in {store.database.name}.")

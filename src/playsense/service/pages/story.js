@@ -11,6 +11,7 @@ const { player } = await enter("Story");
 const world = new URLSearchParams(location.search).get("world") ?? "town";
 const [turns, estimates] = [[], new Map()];
 let room;
+let offered = [];
 let said = "";
 
 const socket = connect(path`games/${world}/players/${player}/story`, {}, show);
@@ -30,8 +31,8 @@ function show({ title, reply, scene, turn, added, probe, taste }) {
   if (title) byId("title").textContent = title;
   if (turn) turns.push(turn);
   estimates.set(taste.turns, taste.estimate);
-  tell(reply, scene);
   offer(scene.commands);
+  tell(reply, scene);
   const kinds = Object.keys(taste.estimate);
   fill(byId("taste"), tasteTable(taste.estimate));
   fill(byId("offers"), offerGrid(kinds));
@@ -58,7 +59,6 @@ function tell(reply, { room: now, text, goal, carrying, locked }) {
       arrival,
     ),
   );
-  log.scrollTop = log.scrollHeight;
   [room, said] = [now, ""];
   const doors = Object.entries(locked).map(([way, door]) => `The ${door} (${way}) is locked.`);
   const facts = [
@@ -67,9 +67,11 @@ function tell(reply, { room: now, text, goal, carrying, locked }) {
     carrying.length && `You carry: ${carrying.join(", ")}.`,
   ];
   byId("facts").textContent = [...facts, ...doors].filter(Boolean).join(" ");
+  requestAnimationFrame(() => (log.scrollTop = log.scrollHeight));
 }
 
 function offer(commands) {
+  offered = commands;
   const place = [...byId("commands").children].indexOf(document.activeElement);
   const buttons = commands.map(({ text, kind, leads_to }, at) =>
     html(
@@ -173,7 +175,8 @@ function sharesChart(kinds, shifts) {
 
 byId("typing").addEventListener("submit", (event) => {
   event.preventDefault();
-  say(byId("typed").value);
+  const typed = byId("typed").value;
+  say(offered[typed - 1]?.text ?? typed);
   byId("typed").value = "";
 });
 byId("typed").focus({ preventScroll: true });

@@ -75,6 +75,7 @@ async def record_choice(subject: Own, choice: Chose) -> Any:
 @router.post(PLAYER + "/choices/batch", response_model=ChoiceAnswers, max_body_size=BATCH_BYTES)
 async def record_choices(subject: Own, batch: Choices) -> Any:
     """Record one player's choices, in order, all or none."""
+    subject.service.doorman.admit_batch(subject.caller, len(batch.choices))
     entries = [Entry(subject.game, subject.player, choice) for choice in batch.choices]
     return {"answers": await subject.service.recorder.record(entries)}
 

@@ -12,7 +12,7 @@ const POSES = {
   retreat:{ hip: [-8, 98],   lean: -0.2,  lead: [26, 146], rear: [12, 132],  front: [44, 26], back: [-22, 14] },
   rising: { hip: [0, 100],   lean: 0.05,  lead: [36, 168], rear: [-24, 112], front: [20, 52], back: [-14, 6] },
   tucked: { hip: [-4, 98],   lean: 0.35,  lead: [50, 138], rear: [24, 124],  front: [24, 50], back: [-24, 42] },
-  struck: { hip: [-10, 90],  lean: -0.5,  lead: [18, 118], rear: [-52, 96],  front: [36, 12], back: [-30, 8] },
+  struck: { hip: [-10, 90],  lean: -0.5,  lead: [18, 118], rear: [-52, 96],  front: [36, 8] , back: [-30, 8] },
   folded: { hip: [-18, 48],  lean: -0.15, lead: [22, 70],  rear: [-40, 50],  front: [34, 8],  back: [-50, 8] },
   flung:  { hip: [0, 90],    lean: -0.35, lead: [44, 136], rear: [20, 170],  front: [40, 16], back: [6, 4], roll: 0.95 },
   lying:  { hip: [0, 17],    lean: 0,     lead: [8, 8],    rear: [-4, 6]  ,  front: [-6, -62], back: [-6, -76], roll: 1.55 },
