@@ -60,7 +60,9 @@ def _explore(game: TurnGame, stream: Stream, moves: list[int]) -> tuple[list[_St
         raise _FaultError("the game is over before it starts.")
     while mover >= 0:
         if mover not in (0, 1, CHANCE):
-            raise _FaultError(f"player {mover} is to move. It must be 0, 1, 2 (chance) or -1 (over).")
+            raise _FaultError(
+                f"player {mover} is to move. It must be 0, 1, 2 (chance) or -1 (over)."
+            )
         if len(moves) == LONGEST_GAME:
             raise _FaultError(f"the game does not end in {LONGEST_GAME:,} moves. Add a draw rule.")
         legal = _checked_moves(game, state, mover)
@@ -83,7 +85,9 @@ def _listed(game: TurnGame, state: State, *, sensible: bool = False) -> list[int
 def _checked_moves(game: TurnGame, state: State, mover: int) -> list[int]:
     legal = _listed(game, state)
     if not legal:
-        raise _FaultError("there are no legal moves, yet the game is not over. End it, or add a pass.")
+        raise _FaultError(
+            "there are no legal moves, yet the game is not over. End it, or add a pass."
+        )
     if legal[0] < 0:
         raise _FaultError(f"{legal[0]} is listed as a move. Moves are numbered from 0 up.")
     if legal != _listed(game, state):

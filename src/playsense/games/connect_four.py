@@ -23,7 +23,14 @@ _PLAYED, _SCORE = 2, 3
 def connect_four() -> CompiledGame:
     start = np.zeros(4, np.int64)
     game = CompiledGame(
-        start, _legal, _apply, _score, max_moves=COLUMNS, sensible=_sensible, show=_show, name="connect-four"
+        start,
+        _legal,
+        _apply,
+        _score,
+        max_moves=COLUMNS,
+        sensible=_sensible,
+        show=_show,
+        name="connect-four",
     )
     game.simulations = 4_000  # sensible playouts are longer, and each is worth far more
     return game

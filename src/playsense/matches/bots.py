@@ -121,7 +121,9 @@ def turn_bot(game: TurnGame, name: str, stream: Stream) -> Callable[[Board], int
     budget = recipe.budget(game.simulations)
     if recipe.style in _LEANINGS:
         depth = min(int(recipe.number), _DEEPEST)
-        settings = Settings(even_share=1.0, max_depth=depth, exploration=100.0, sensible_playouts=False)
+        settings = Settings(
+            even_share=1.0, max_depth=depth, exploration=100.0, sensible_playouts=False
+        )
         full_width = 2 * len(Board(game, stream).legal_moves()) ** depth
         budget = Budget(min(full_width, game.simulations))
     search, controller = TurnSearch(game, settings, budget, stream), _Slipping(recipe, stream)
@@ -130,7 +132,9 @@ def turn_bot(game: TurnGame, name: str, stream: Stream) -> Callable[[Board], int
         decision = search.decide(board)
         if recipe.style in _LEANINGS:
             last = board.moves[-1] if board.moves else 0
-            decision = _tactics_first(decision, _LEANINGS[recipe.style](np.array(decision.moves), last), stream)
+            decision = _tactics_first(
+                decision, _LEANINGS[recipe.style](np.array(decision.moves), last), stream
+            )
         return int(decision.moves[controller.choose(decision)])
 
     return move

@@ -26,7 +26,10 @@ def check_game(name: str) -> list[str]:
         raise InputError("check is for turn-based rules. Characters are checked as they load.")
     games = _in_guarded_process(name)
     stream = new_stream(0)
-    search, board = TurnSearch(checked, Settings(), Budget(seconds=0.3), stream), Board(checked, stream)
+    search, board = (
+        TurnSearch(checked, Settings(), Budget(seconds=0.3), stream),
+        Board(checked, stream),
+    )
     search.decide(board)  # compiles
     started = time.perf_counter()
     speed = search.decide(board).simulations / (time.perf_counter() - started)

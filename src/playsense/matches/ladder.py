@@ -42,7 +42,17 @@ def usual_ladder(game: Arena | TurnGame) -> list[str]:
         return [round(4 + share * game.simulations) for share in shares]
 
     return [
-        *("random", *LEVELS, "strength:-0.6", "strength:-0.25", "strength:0.65", "strength:0.8", "tactician:1", "tactician:2", "tactician:4"),
+        *(
+            "random",
+            *LEVELS,
+            "strength:-0.6",
+            "strength:-0.25",
+            "strength:0.65",
+            "strength:0.8",
+            "tactician:1",
+            "tactician:2",
+            "tactician:4",
+        ),
         *(f"uct:{count}" for count in budgets(0.001, 0.004, 0.015, 0.06, 0.3)),
         *(f"flat:{count}" for count in budgets(0.003, 0.03)),
         *(f"search:{count}" for count in budgets(0.003, 0.02, 0.15)),

@@ -102,7 +102,9 @@ class Matcher(Saveable):
         """End the match with the player's result: 1, 0.5 or 0."""
         choices = self._choices
         strength = self._terms.strength_played(self._controller)
-        evidence = Evidence(check_result(result), strength, effort_signals(choices), len(choices), "effort")
+        evidence = Evidence(
+            check_result(result), strength, effort_signals(choices), len(choices), "effort"
+        )
         report = self._pairing.finish(evidence, choices)
         self._begin_match()
         return report

@@ -36,7 +36,9 @@ def review_moves(
     """
     stream, calls = new_stream(side), game.rules.calls
     searches = {
-        view: TurnSearch(game, settings, Budget(round(care * share * game.review_simulations)), stream)
+        view: TurnSearch(
+            game, settings, Budget(round(care * share * game.review_simulations)), stream
+        )
         for view, (settings, share) in _VIEWS.items()
         if view != "sensible" or calls.sensible is not calls.legal
     }

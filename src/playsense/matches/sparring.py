@@ -15,7 +15,12 @@ _BOT_BRANCH = 2**32 - 1  # apart from the opponent's streams of the same seed
 
 
 def spar(
-    opponent: Opponent[Any], bot: str, matches: int, *, first: str = "player", seed: int | None = None
+    opponent: Opponent[Any],
+    bot: str,
+    matches: int,
+    *,
+    first: str = "player",
+    seed: int | None = None,
 ) -> Iterator[Any]:
     """Yield each finished match of a bot against the opponent.
 

@@ -26,7 +26,9 @@ class TurnMatch:
         """The position. Read it, but move only through `play` and `reply`."""
         opener = self.board.mover
         self.player_side = opener if first == "player" else 1 - opener
-        settings = PLAIN_UCT if pairing.style in PUBLISHED_STYLES else settings_for(self._terms.strength)
+        settings = (
+            PLAIN_UCT if pairing.style in PUBLISHED_STYLES else settings_for(self._terms.strength)
+        )
         self._search = TurnSearch(game, settings, budget or self._usual_budget(game), stream)
         self._controller = self._terms.controller(stream)
         self.decisions: list[Choice] = []

@@ -128,7 +128,9 @@ class _Table:
         luck = (readings - self._player_means(readings)) / _brevity(usual, self.decisions)
         noises = _noise_curve((self.elos - mean) / sd, luck)
         noises *= np.sqrt(len(luck) / max(len(luck) - len(np.unique(self.players)), 1))
-        named = dict(zip(self.names, np.append(weights, -from_given @ weights).tolist(), strict=True))
+        named = dict(
+            zip(self.names, np.append(weights, -from_given @ weights).tolist(), strict=True)
+        )
         return Gauge(
             named, (mean + sd * _KNOTS).tolist(), curve.tolist(), noises.tolist(), usual, 0
         )
