@@ -67,7 +67,7 @@ async def main(given):
         body = {"event_id": choice(draw)["event_id"], "scores": scores}
         return "POST", f"/v1/games/g/players/p{client}/moves", body
 
-    with Server(__file__, "bare", given.database) as server:
+    with Server(given.database, __file__, "bare", given.database) as server:
         async with Client(server) as client:
             await client.call(*single(0))
         show(

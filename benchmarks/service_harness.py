@@ -34,7 +34,8 @@ def options(description, **defaults):
 class Server:
     """Runs a command whose first line of output has its address as the fourth word."""
 
-    def __init__(self, *arguments):
+    def __init__(self, database, *arguments):
+        self._database = database
         self._process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.PIPE)
         self.port = int(self._process.stdout.readline().split()[3].rpartition(b":")[2])
 
@@ -54,6 +55,17 @@ class Server:
     def cpu_seconds(self):
         return sum(sum(process.cpu_times()[:2]) for process in self._family())
 
+    def database_cpu_seconds(self):
+        """That of PostgreSQL's processes, if they run on this machine."""
+        if self._database.startswith("sqlite"):
+            return 0.0
+        import psycopg
+
+        with psycopg.connect(self._database) as connection:
+            others = "SELECT pid FROM pg_stat_activity WHERE pid <> pg_backend_pid()"
+            pids = [pid for (pid,) in connection.execute(others) if psutil.pid_exists(pid)]
+        return sum(sum(psutil.Process(pid).cpu_times()[:2]) for pid in pids)
+
     def megabytes(self):
         return max(process.memory_info().rss for process in self._family()) / 1e6
 
@@ -64,7 +76,7 @@ class Server:
 
 async def serve(given):
     arguments = "--port", "0", "--database", given.database, "--workers", str(given.workers)
-    server = Server("-m", "playsense", "serve", *arguments)
+    server = Server(given.database, "-m", "playsense", "serve", *arguments)
     for _ in range(4 * given.workers):
         async with Client(server) as client:
             while not json.loads(await client.call("GET", "/v1/status"))["ready"]:
@@ -103,13 +115,14 @@ def choice(draw: random.Random):
     return {"event_id": f"{draw.getrandbits(128):032x}", "offered": offered, "chosen": chosen}
 
 
-async def load(server, clients, seconds, request):
+async def load(server, clients, seconds, request, most=10**6):
     """Have each client send `request(client)` again and again. Return the figures of the run."""
-    waits, began, cpu = [], time.perf_counter(), server.cpu_seconds()
+    cpu, database_cpu = server.cpu_seconds(), server.database_cpu_seconds()
+    waits, began = [], time.perf_counter()
 
     async def keep_sending(number):
         async with Client(server) as client:
-            while time.perf_counter() - began < seconds:
+            while time.perf_counter() - began < seconds and len(waits) < most:
                 sent, sent_at = request(number), time.perf_counter()
                 await client.call(*sent)
                 waits.append(time.perf_counter() - sent_at)
@@ -122,13 +135,15 @@ async def load(server, clients, seconds, request):
         median_ms=1000 * waits[len(waits) // 2],
         p99_ms=1000 * waits[int(0.99 * len(waits))],
         cpu_ms=1000 * (server.cpu_seconds() - cpu) / len(waits),
+        database_ms=1000 * (server.database_cpu_seconds() - database_cpu) / len(waits),
     )
 
 
 def show(name, run, events=1):
     print(
         f"{name:44} {run.rate * events:7,.0f} a second   median {run.median_ms:6.1f} ms   "
-        f"p99 {run.p99_ms:6.1f} ms   server CPU {run.cpu_ms / events:.3f} ms each   "
-        f"n = {run.count * events:,}",
+        f"p99 {run.p99_ms:6.1f} ms   CPU {run.cpu_ms / events:.3f} ms each"
+        + (f", and {run.database_ms / events:.3f} in PostgreSQL" if run.database_ms else "")
+        + f"   n = {run.count * events:,}",
         flush=True,
     )

@@ -78,12 +78,8 @@ async def main(given):
         ]:
             show(name, await load(server, clients, seconds, request))
         # No player comes round again before the server has forgotten them.
-        written = 0
-        while written < given.players:
-            show(
-                "First choice since a restart, 32 clients", run := await load(server, 32, 10, write)
-            )
-            written += run.count
+        first = await load(server, 32, 300, write, most=given.players)
+        show("First choice since a restart, 32 clients", first)
         show("Choices of players not in memory, 32 clients", await load(server, 32, 10, write))
         print(f"Memory after all that: {server.megabytes():.0f} MB")
 

@@ -38,6 +38,7 @@ class Refusal:
     detail: str
 
 
+_STATUSES: dict[type[Exception], int] = {NotFoundError: 404, ConflictError: 409}
 _REFUSALS: dict[int | str, dict[str, Any]] = {
     status: {"model": Refusal, "description": meaning}
     for status, meaning in {
@@ -101,9 +102,13 @@ async def _explain(_: Request, error: Exception) -> JSONResponse:
     if isinstance(error, StorageError):
         logging.getLogger("uvicorn.error").error("%s", error)
         return JSONResponse({"detail": _REFUSALS[503]["description"]}, 503, {"Retry-After": "1"})
-    invalid = isinstance(error, RequestValidationError)
-    detail = complaint(list(error.errors())) if invalid else str(error)  # type: ignore[attr-defined]
-    status = {ConflictError: 409, NotFoundError: 404}.get(type(error), 422)  # type: ignore[arg-type]
+    if not isinstance(error, RequestValidationError):
+        detail = str(error)
+    elif isinstance(error.body, bytes):
+        detail = "Send the body as JSON, with Content-Type: application/json."
+    else:
+        detail = complaint(list(error.errors()))
+    status = _STATUSES.get(type(error), 422)
     return JSONResponse({"detail": detail[:1000].encode(errors="replace").decode()}, status)
 
 

@@ -87,7 +87,7 @@ def spar(
 
     def reported() -> Iterator[Match]:
         for match in played:
-            report = match.report(review=player == "human")
+            report = match.report(review=False)
             keep(report)
             curve.append(report.rating)
             progress = goal.progress(curve).value if goal else None
@@ -141,8 +141,6 @@ def _print_match(number: int, report: "Report", progress: str | None) -> None:
     parts.append(f"HVA {report.hva:+6.2f}")
     parts.append(f"rating {report.rating}")
     print("   ".join([*parts, progress] if progress else parts), flush=True)
-    for mistake in report.costliest:
-        print(f"  Move {mistake.turn + 1}: {mistake.better} was better than {mistake.move}.")
 
 
 def _fairness_in_words(measures: "Fairness") -> str:

@@ -20,13 +20,15 @@ ClassId: TypeAlias = Annotated[Name, Path(examples=["spring"])]
 
 _FILE = {"schema": {"type": "string"}, "example": "player,name,group\np1,Learner 1,A\n"}
 _ROSTER = {"requestBody": {"required": True, "content": {"text/csv": _FILE}}}
+_GIVES_CSV: dict[str, Any] = {
+    "response_class": Response,
+    "responses": {200: {"content": {"text/csv": {}}}},
+}
 
 
-class Spreadsheet(Response):
-    media_type = "text/csv"
-
-    def render(self, content: Any) -> bytes:
-        return str(content).encode("utf-8-sig")  # without the mark, Excel garbles accents
+def _spreadsheet(text: str) -> Response:
+    """Without the byte-order mark, Excel garbles accents."""
+    return Response(text.encode("utf-8-sig"), media_type="text/csv")
 
 
 @dataclass(frozen=True)
@@ -100,23 +102,25 @@ def deal_groups(service: Operator, class_id: ClassId, deal: Deal) -> Overview:
     return read_class(service, class_id)
 
 
-@router.post("/{class_id}/links.csv", response_class=Spreadsheet)
-def issue_links(service: Operator, class_id: ClassId, request: Request) -> str:
+@router.post("/{class_id}/links.csv", **_GIVES_CSV)
+def issue_links(service: Operator, class_id: ClassId, request: Request) -> Response:
     """Make a sign-in link for every learner. Their old links stop working."""
     _, members = classes.read_class(service.store, class_id)
     players = [learner.player for learner in members]
     issued = tokens.issue_tokens(service.store, players)
     links = [f"{request.base_url}#token={issued[player]}" for player in players]
-    return csv_text({"player": players, "name": [it.name for it in members], "link": links})
+    return _spreadsheet(
+        csv_text({"player": players, "name": [it.name for it in members], "link": links})
+    )
 
 
-@router.get("/{class_id}/groups.csv", response_class=Spreadsheet)
-def export_groups(service: Operator, class_id: ClassId) -> str:
+@router.get("/{class_id}/groups.csv", **_GIVES_CSV)
+def export_groups(service: Operator, class_id: ClassId) -> Response:
     """One row a learner: group, target, rating and progress."""
-    return progress.groups_csv(service.store, class_id)
+    return _spreadsheet(progress.groups_csv(service.store, class_id))
 
 
-@router.get("/{class_id}/curves.csv", response_class=Spreadsheet)
-def export_curves(service: Operator, class_id: ClassId) -> str:
+@router.get("/{class_id}/curves.csv", **_GIVES_CSV)
+def export_curves(service: Operator, class_id: ClassId) -> Response:
     """One row a match: its result, and the rating after it."""
-    return progress.curves_csv(service.store, class_id)
+    return _spreadsheet(progress.curves_csv(service.store, class_id))
