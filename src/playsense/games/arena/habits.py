@@ -33,6 +33,11 @@ _OTHER_IS = (0, 0, 1, 2)  # by posture: on the ground, in the air, down
 # Stance, range, what the other fighter is, and the next action.
 SHAPE = (len(_STANCES), len(_RANGES) + 1, 3, ACTIONS)
 
+# A fighter can seldom pay for the super, which is the blow that decides a round. So its chance is
+# judged on those frames alone. They are counted under NEUTRAL, which nobody can choose.
+_SUPER, _COULD_PAY = Action.STAND_D_DF_FC.value, Action.NEUTRAL.value
+_PRIOR_SUPER = 0.15
+
 _SMOOTHING = 8.0  # the frames that a broader context counts for within a narrower one
 _PRIOR_STAY = 0.7
 _KEPT_A_ROUND = 0.8
@@ -73,10 +78,22 @@ def habits_from_json(saved: dict[str, int], counts: Floats) -> None:
 
 def chances_from(counts: Floats) -> Floats:
     """Smooth the counts by stance, then by stance and range, then by the whole context."""
+    usual = counts.copy()
+    usual[..., _SUPER] = usual[..., _COULD_PAY] = 0.0
     chances: Floats = _PRIOR[:, None, None]
-    by_range = counts.sum(2, keepdims=True)
-    for seen in by_range.sum(1, keepdims=True), by_range, counts:
+    by_range = usual.sum(2, keepdims=True)
+    for seen in by_range.sum(1, keepdims=True), by_range, usual:
         chances = (seen + _SMOOTHING * chances) / (seen.sum(3, keepdims=True) + _SMOOTHING)
+    chances[..., _SUPER] = _super_chances(counts[..., _SUPER], counts[..., _COULD_PAY])
+    return chances
+
+
+def _super_chances(used: Floats, could: Floats) -> Floats:
+    """Smooth over everything, then by range, then by range and what the other fighter is."""
+    chances: Floats = np.array(_PRIOR_SUPER)
+    for pooled in (0, 1, 2), (0, 2), (0,):
+        times, frames = used.sum(pooled, keepdims=True), could.sum(pooled, keepdims=True)
+        chances = (times + _SMOOTHING * chances) / (frames + _SMOOTHING)
     return chances
 
 
@@ -91,7 +108,10 @@ def learn(counts: Floats, setup_buffer: Ints, side: int, before: Ints, after: In
     )
     if forced or not scene.fighters[side].control or following.played != scene.played + 1:
         return -1
-    counts[_context(scene, setup_buffer.view(SETUP)[0], side)][action] += 1.0
+    setup = setup_buffer.view(SETUP)[0]
+    row = counts[_context(scene, setup, side)]
+    row[action] += 1.0
+    row[_COULD_PAY] += _could_use_super(scene.fighters[side], setup.characters[side])
     return action
 
 
@@ -102,16 +122,24 @@ def habitual_action(
     """Draw what a free fighter does next. What it cannot pay for, it does not do."""
     fighter = scene.fighters[side]
     row = chances[_context(scene, setup, side)]
+    if _could_use_super(fighter, setup.characters[side]) and random_uniform(stream) < row[_SUPER]:
+        return _SUPER
     remaining = random_uniform(stream) - row[fighter.action]
     if remaining < 0.0:  # on most frames it carries on, so try that first
         return int(fighter.action)
-    for action in range(ACTIONS):
+    for action in range(_SUPER):
         remaining -= row[action] * (action != fighter.action)
         if remaining < 0.0:
             if fighter.energy + setup.characters[side].motions[action].start_energy >= 0:
                 return action
             break
     return (Action.AIR if fighter.posture == Posture.AIR else Action.STAND).value
+
+
+@inlined
+def _could_use_super(fighter: Record, character: Record) -> bool:
+    can_pay = fighter.energy + character.motions[_SUPER].start_energy >= 0
+    return bool(can_pay and fighter.posture != Posture.AIR)
 
 
 @inlined

@@ -21,6 +21,7 @@ LEARNED, UNIFORM = 0, 1
 
 _REDRAWS = 6
 _UNIFORM_EVERY = 10  # one guess in so many expects anything, in case the habits change
+_HEAVY = 0.1  # of full health
 _DISCOUNT = 0.99
 _ENERGY_WORTH = 0.1
 _RANGE, _COST_A_PIXEL = 150, 0.005
@@ -129,7 +130,7 @@ def _apply(buffer: Ints, move: int) -> int:
     fighter = scene.fighters[side]
     keys, step = MOVE_KEYS[1 - plan.published, move, plan.facing_right], 0
     end = plan.guess.scene.played + PLAYOUT_FRAMES
-    while scene.played < end and not is_over(scene, setup):
+    while (scene.played < end or _threatened(plan, end)) and not is_over(scene, setup):
         if keys[step] != END_OF_KEYS:
             press(plan.live, setup, side, keys[step])
             step += 1
@@ -146,6 +147,17 @@ def _apply(buffer: Ints, move: int) -> int:
         plan.gain += plan.discount * (lead - plan.lead_before)
         plan.discount, plan.lead_before = plan.discount * _DISCOUNT, lead
     return OVER
+
+
+@inlined
+def _threatened(plan: Record, end: int) -> bool:
+    """A heavy, slow projectile is followed past the end of the playout, to see where it lands."""
+    scene, threatened = plan.live.scene, False
+    for slot in range(scene.projectile_count):
+        shot = scene.projectiles[slot]
+        damage = plan.setup.characters[shot.owner].motions[shot.action].hit_damage
+        threatened |= shot.owner != plan.side and damage >= _HEAVY * plan.setup.hp
+    return threatened and not plan.published and scene.played < end + PLAYOUT_FRAMES
 
 
 @kernel
