@@ -18,11 +18,13 @@ def import_named(text: str) -> object:
     if not all(part.isidentifier() for part in (*module_name.split("."), name)):
         raise InputError(f"Name your own code as module:name, not {text!r}.")
     if str(Path.cwd()) not in sys.path:
-        sys.path.append(str(Path.cwd()))
+        sys.path.insert(0, str(Path.cwd()))
     try:
         module = importlib.import_module(module_name)
     except ModuleNotFoundError as error:
+        if not f"{module_name}.".startswith(f"{error.name}."):
+            raise
         raise InputError(f"Cannot import {module_name} for {text}: {error}.") from error
     if not hasattr(module, name):
-        raise InputError(f"The module {module_name} has nothing named {name}.")
+        raise InputError(f"{getattr(module, '__file__', module_name)} has nothing named {name}.")
     return getattr(module, name)

@@ -19,6 +19,8 @@ FilePath: TypeAlias = str | PathLike[str]
 def replacing(path: FilePath) -> Iterator[Path]:
     """Yield a path to write to, which becomes `path` only if the block ends without an error."""
     target = Path(path)
+    if target.is_dir():
+        raise InputError(f"Cannot write {target}: it is a folder.")
     draft = target.with_name(f".{uuid.uuid4().hex}{''.join(target.suffixes)}")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)

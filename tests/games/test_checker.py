@@ -52,11 +52,22 @@ def test_sound_rules_pass():
         ("copy", shallow_copy, "copy"),
         ("score", lambda self: 100, "from -1 to 1"),
         ("player", lambda self: 7, "player 7"),
+        ("player", lambda self: self.turn + 1 if self.pile[0] > 0 else None, "0 never moves"),
     ],
 )
 def test_each_fault_is_named(method, fault, advice):
     with pytest.raises(playsense.InputError, match=advice):
         check_rules(playsense.game(type("Broken", (Nim,), {method: fault})))
+
+
+def test_a_game_is_known_by_how_it_plays():
+    def with_pile(size):
+        position = Nim()
+        position.pile = [size]
+        return position
+
+    nine, ten = (playsense.game(lambda size=size: with_pile(size)) for size in (9, 10))
+    assert playsense.game(Nim).fingerprint == nine.fingerprint != ten.fingerprint
 
 
 COMPILED = """

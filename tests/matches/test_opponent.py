@@ -1,4 +1,5 @@
 import dataclasses
+import json
 
 import numpy as np
 import pytest
@@ -96,6 +97,20 @@ def test_loading_and_going_on_equals_never_stopping(name, tmp_path):
     assert dataclasses.replace(ours, decisions=()) == dataclasses.replace(theirs, decisions=())
     with pytest.raises(InputError, match=f"plays {name}"):
         Opponent.load(tmp_path / "opponent.json", "in-a-row:3,3,3")
+
+
+def test_a_saved_player_outlives_a_change_of_rules(arena, caplog):
+    opponent = Opponent(arena, simulations=np.int64(50), floor=np.float32(0), seed=1)
+    saved = json.loads(json.dumps(opponent.to_json()))
+    loaded = Opponent.from_json(saved, playsense.game("arena", hp=300))
+    assert loaded.rating == opponent.rating and "have changed" in caplog.text
+
+
+def test_a_baseline_says_that_it_cannot_rate_without_a_calibration():
+    opponent = Opponent(playsense.game("in-a-row:3,3,3"), style="rosas", simulations=50, seed=1)
+    assert finish(opponent.new_match()).report().summary.startswith("Not rated")
+    with pytest.raises(InputError, match="Only the even"):
+        opponent.challenge = playsense.Challenge(target=0.7)
 
 
 def test_no_game_gets_the_calibration_of_another(arena):

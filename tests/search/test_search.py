@@ -147,9 +147,10 @@ def test_an_error_in_the_rules_reaches_the_caller():
         decide(playsense.CompiledGame([0], legal, apply, score, max_moves=1))
 
 
-def test_a_score_out_of_range_is_refused():
+@pytest.mark.parametrize("score", [50, float("nan")])
+def test_a_score_out_of_range_is_refused(score):
     with pytest.raises(playsense.InputError, match="from -1 to 1"):
-        decide(type("Loud", (Gamble,), {"score": lambda self: 50}))
+        decide(type("Loud", (Gamble,), {"score": lambda self: score}))
 
 
 @pytest.mark.parametrize(

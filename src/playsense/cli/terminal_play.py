@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from playsense.errors import InputError
-from playsense.games.turns import TurnGame
+from playsense.games.turns import Board, TurnGame
 from playsense.matches.opponent import Opponent
 from playsense.matches.turn_match import TurnMatch
 
@@ -27,7 +27,21 @@ def human_matches(opponent: Opponent[Any], count: int) -> Iterator[TurnMatch]:
                 _say("The match was left unfinished, and does not count.")
                 return
         _say(f"\n{match}\n")
+        _tell_mistakes(match)
         yield match
+
+
+def _tell_mistakes(match: TurnMatch) -> None:
+    mistakes = {mistake.turn: mistake for mistake in match.report().costliest}
+    board, own_moves = Board(match.board.game), 0
+    for turn, move in enumerate(match.board.moves):
+        own_moves += board.mover == match.player_side
+        if turn in mistakes:
+            better, made = (
+                board.game.move_name(board.state, int(one)) for one in (mistakes[turn].better, move)
+            )
+            _say(f"Your move {own_moves}: {better} was better than {made}.")
+        board.play(move)
 
 
 def _ask(match: TurnMatch) -> bool:

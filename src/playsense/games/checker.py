@@ -24,8 +24,10 @@ class _FaultError(Exception):
 
 def check_rules(game: TurnGame, seed: int = 0) -> int:
     """Return the number of games tried, or raise InputError with the fault and how to reach it."""
-    stream, played = new_stream(seed), 0
-    for number in range(1, _GAMES + 1):
+    stream, played, movers = new_stream(seed), 0, set()
+    number = 0
+    while number < _GAMES and played < _MOST_MOVES:
+        number += 1
         moves: list[int] = []
         try:
             steps, score = _explore(game, stream, moves)
@@ -43,9 +45,13 @@ def check_rules(game: TurnGame, seed: int = 0) -> int:
             error.add_note(f"This happened {_place(moves)}.")
             raise
         played += len(steps)
-        if played > _MOST_MOVES:
-            return number
-    return _GAMES
+        movers |= {step.mover for step in steps}
+    if missing := {0, 1} - movers:
+        raise InputError(
+            f"{game.name}: player {min(missing)} never moves. The players are 0 and 1; "
+            "2 is chance, and a negative number ends the game."
+        )
+    return number
 
 
 def _place(moves: list[int]) -> str:

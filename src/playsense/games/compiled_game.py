@@ -1,5 +1,6 @@
 """A game whose rules are three compiled functions over a flat array of whole numbers."""
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -9,9 +10,9 @@ from numpy.typing import ArrayLike
 
 from playsense.compiled import Floats, Ints, kernel
 from playsense.errors import InputError
-from playsense.games.identity import fingerprint_of
+from playsense.games.identity import fingerprint_by_play
 from playsense.games.turns import TurnGame
-from playsense.rules import LONGEST_GAME, SIGNATURES, Calls, Rules
+from playsense.rules import CHANCE, LONGEST_GAME, SIGNATURES, Calls, Rules
 
 _MOST_MOVES = 100_000
 
@@ -53,6 +54,8 @@ class CompiledGame(TurnGame):
             raise InputError("The first position must be a flat array of whole numbers.")
         if not 1 <= max_moves <= _MOST_MOVES:
             raise InputError(f"max_moves must be from 1 to {_MOST_MOVES:,}, not {max_moves}.")
+        if first not in (0, 1, CHANCE):
+            raise InputError(f"first must be 0, 1 or 2 (chance), not {first!r}.")
         legal = _typed(legal, SIGNATURES.legal)
         calls = Calls(
             _copy,
@@ -67,9 +70,10 @@ class CompiledGame(TurnGame):
         self.name = name or f"{apply.__module__}:game"
         self._first, self._show = first, show
 
-    @property
+    @functools.cached_property
     def fingerprint(self) -> str:
-        return fingerprint_of(self.name, self.rules.calls.apply, self._start.tolist())
+        built_in = self.rules.calls.apply.__module__.startswith("playsense.")
+        return self.name if built_in else fingerprint_by_play(self)
 
     def start(self) -> tuple[Ints, int]:
         return self._start.astype(np.int64), self._first
@@ -86,7 +90,7 @@ def _typed(function: Any, signature: Any) -> Any:
         function.compile(signature.args)
     if signature in function.nopython_signatures:
         return function
-    return numba.njit(signature)(function.py_func)
+    return numba.jit(signature, **function.targetoptions)(function.py_func)
 
 
 @kernel

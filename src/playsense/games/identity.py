@@ -1,15 +1,21 @@
 """Tells one game's rules from another's, so that no calibration is used for the wrong game."""
 
 import hashlib
-import inspect
-from pathlib import Path
+
+from playsense.compiled import new_stream, random_below
+from playsense.games.turns import Board, TurnGame
+
+_GAMES, _MOVES = 20, 200
 
 
-def fingerprint_of(name: str, rule: object, first_position: object) -> str:
-    """Built-in games go by name. A user's changes with its first position and its source file."""
-    module = inspect.getmodule(rule)
-    if module is not None and module.__name__.startswith("playsense."):
-        return name
-    path = getattr(module, "__file__", None)
-    source = Path(path).read_bytes() if path and Path(path).is_file() else b""
-    return f"{name}-{hashlib.sha256(source + repr(first_position).encode()).hexdigest()[:12]}"
+def fingerprint_by_play(game: TurnGame) -> str:
+    """Hash how some random games go. An edit that changes no play changes no fingerprint."""
+    stream, seen = new_stream(0), hashlib.sha256(str(game.rules.horizon).encode())
+    for _ in range(_GAMES):
+        board = Board(game, stream)
+        while not board.over and len(board.moves) < _MOVES:
+            legal = board.legal_moves()
+            seen.update(repr((board.mover, legal)).encode())
+            board.play(legal[random_below(stream, len(legal))])
+        seen.update(repr((board.moves, board.over and board.result)).encode())
+    return f"{game.name}-{seen.hexdigest()[:12]}"

@@ -1,13 +1,14 @@
 """A game whose position is a plain Python object."""
 
 import copy
+import functools
 import numbers
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from playsense.compiled import Floats, Ints
 from playsense.errors import InputError
-from playsense.games.identity import fingerprint_of
+from playsense.games.identity import fingerprint_by_play
 from playsense.games.turns import TurnGame
 from playsense.rules import LONGEST_GAME, OVER, Calls, Rules
 
@@ -59,11 +60,9 @@ class PythonGame(TurnGame):
             horizon=getattr(position, "horizon", LONGEST_GAME),
         )
 
-    @property
+    @functools.cached_property
     def fingerprint(self) -> str:
-        position = self._first_position()
-        drawn = "" if type(position).__str__ is object.__str__ else str(position)
-        return fingerprint_of(self.name, type(position), (list(position.moves()), drawn))
+        return fingerprint_by_play(self)
 
     def start(self) -> tuple[list[Position], int]:
         position = self._first_position()
@@ -84,11 +83,11 @@ def _begin(state: list[Position], root: list[Position], guess: int) -> None:
 
 
 def _legal(state: list[Position], out: Ints) -> int:
-    moves = state[0].moves()
+    moves = list(state[0].moves())
     if len(moves) > len(out):
         raise InputError(f"A position has {len(moves):,} moves; the limit is {len(out):,}.")
-    if len(moves) and not (isinstance(moves[0], int | numbers.Integral) and min(moves) >= 0):
-        raise InputError(f"Moves must be whole numbers from 0 up, not {list(moves)[:10]}.")
+    if moves and not (isinstance(moves[0], int | numbers.Integral) and min(moves) >= 0):
+        raise InputError(f"Moves must be whole numbers from 0 up, not {moves[:10]}.")
     out[: len(moves)] = moves
     return len(moves)
 

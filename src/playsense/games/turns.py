@@ -29,6 +29,10 @@ class TurnGame(ABC):
         """The same for two games only if their rules are."""
         return self.name
 
+    def budget_share(self, share: float) -> int:
+        """Return a share of the usual budget, for a bot that should be as weak in any game."""
+        return round(4 + share * self.simulations)
+
     @abstractmethod
     def start(self) -> tuple[State, int]:
         """Return a new first position, and who moves in it."""
@@ -45,7 +49,10 @@ class TurnGame(ABC):
         return str(move)
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
-        return self.recipe or super().__reduce_ex__(protocol)
+        if self.recipe is None:
+            return super().__reduce_ex__(protocol)
+        budgets = {"simulations": self.simulations, "review_simulations": self.review_simulations}
+        return *self.recipe, budgets
 
     def __repr__(self) -> str:
         return f"game({self.name!r})"

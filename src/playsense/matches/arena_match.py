@@ -8,7 +8,7 @@ import numpy as np
 from playsense.compiled import Floats
 from playsense.decision import Choice
 from playsense.errors import InputError
-from playsense.games.arena.arena import Arena, Round, checked_keys
+from playsense.games.arena.arena import Arena, Round, checked_keys, result_of
 from playsense.games.arena.frame import Frame
 from playsense.games.arena.habits import fade, no_habits
 from playsense.matches.pairing import PUBLISHED_STYLES, Pairing
@@ -63,13 +63,16 @@ class ArenaSide:
         self._shown += np.maximum(self._habits - self._habits_before, 0.0)
 
     def finish(self, rounds: Sequence[Round] = ()) -> Report:
-        """Rate the player. Whoever won more rounds has won the match.
+        """Rate the player.
 
         With the `rounds` themselves the player's own moves count too. Without, there is only the
         opponent's effort, which says nothing unless it was the even one.
         """
+        if not self._endings:
+            raise InputError("No round has ended since the match began or was last finished.")
         gaps, frames = np.array(self._endings).T
-        result = float(1 - np.sign(np.sign(gaps).sum())) / 2
+        self._endings.clear()
+        result = result_of(-gaps)
         evidence = Evidence(result, self._terms.strength_played(self._controller))
         reviewed = bool(rounds) and self._pairing.skill.wants_signals
         if self._terms.adapts and (choices := self.decisions):

@@ -13,6 +13,7 @@ from playsense.compiled import new_stream, random_normal
 from playsense.errors import InputError
 from playsense.games.arena.arena import Arena
 from playsense.games.turns import TurnGame
+from playsense.matches import catalogue
 from playsense.matches.bots import fixed_strength
 from playsense.matches.calibrations import calibration_path, find_calibration
 from playsense.matches.ladder import family, ladder_elos, round_robin, usual_ladder
@@ -33,9 +34,10 @@ MOST_EFFORT = 100
 
 
 def calibrate(game: Arena | TurnGame, *, effort: int = 1, seed: int = 0) -> Calibration:
-    """Each unit of `effort` plays about 800 games, and takes under a minute for a compiled game."""
+    """Each unit of `effort` plays about 900 games, which takes a minute or less if compiled."""
     if not 1 <= effort <= MOST_EFFORT:
         raise InputError(f"The effort must be from 1 to {MOST_EFFORT}, not {effort}.")
+    game = catalogue.game(game)
     if isinstance(game, Arena):
         game = copy.copy(game)
         game.rounds = 1

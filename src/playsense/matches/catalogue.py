@@ -1,5 +1,6 @@
 """Games by name."""
 
+import inspect
 import re
 from typing import Any, Literal, TypeAlias, overload
 
@@ -25,6 +26,8 @@ def game(source: object, **options: Any) -> Game:
     has options: `characters`, `p1`, `p2`, `hp`, `seconds`, `rounds` and `rules`.
     """
     if isinstance(source, str) and source.strip().lower() == "arena":
+        if unknown := options.keys() - inspect.signature(Arena).parameters.keys():
+            raise InputError(f"The arena has no option {min(unknown)}.")
         return Arena(**options)
     if options:
         raise InputError(f"Only the arena takes {', '.join(options)}.")

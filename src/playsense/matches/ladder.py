@@ -39,7 +39,7 @@ def usual_ladder(game: Arena | TurnGame) -> list[str]:
         return list(_ARENA_LADDER)
 
     def budgets(*shares: float) -> list[int]:
-        return [round(4 + share * game.simulations) for share in shares]
+        return list(map(game.budget_share, shares))
 
     return [
         *(

@@ -64,7 +64,7 @@ class Matcher(Saveable):
 
     @challenge.setter
     def challenge(self, challenge: Challenge) -> None:
-        self._pairing.challenge = challenge
+        self._pairing.set_challenge(challenge)
         if not self._choices:
             self._begin_match()
 

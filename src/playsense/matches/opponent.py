@@ -1,5 +1,6 @@
 """The even opponent for a game whose rules we have: a search in front of a controller."""
 
+import logging
 from typing import Any, Generic, TypeVar, overload
 
 import numpy as np
@@ -75,7 +76,7 @@ class Opponent(Generic[_Game]):
 
     @challenge.setter
     def challenge(self, challenge: Challenge) -> None:
-        self._pairing.challenge = challenge
+        self._pairing.set_challenge(challenge)
 
     @overload
     def new_match(self: "Opponent[Arena]", first: str = ...) -> ArenaMatch: ...
@@ -84,12 +85,13 @@ class Opponent(Generic[_Game]):
     def new_match(self, first: str = "player") -> ArenaMatch | TurnMatch:
         """Start a match. One that is never finished leaves the rating as it was.
 
-        `first` is "player" or "opponent": who moves first, or in the arena who is player 1.
+        `first` is "player" or "opponent". In the arena both start at once, and the player is
+        player 1.
         """
         if first not in ("player", "opponent"):
             raise InputError(f'first must be "player" or "opponent", not {first!r}.')
         if isinstance(self.game, Arena):
-            return ArenaMatch(self.game, self.take_side(1 if first == "player" else 0))
+            return ArenaMatch(self.game, self.take_side(1))
         self._pairing.started += 1
         return TurnMatch(self.game, self._pairing, self._budget, first)
 
@@ -104,6 +106,7 @@ class Opponent(Generic[_Game]):
         """Return the state between matches as plain dicts, lists, strings and numbers."""
         state = self._pairing.state() | {
             "game": self.game.name,
+            "rules": self.game.fingerprint,
             "budget": vars(self._budget) if self._budget else {},
             "habits": habits_to_json(self.habits),
         }
@@ -117,7 +120,13 @@ class Opponent(Generic[_Game]):
             pairing = Pairing.restore(state)
             if state["game"] != game.name:
                 raise InputError(f"it plays {state['game']}, not {game.name}.")
-            opponent = cls(game, skill=pairing.skill, **state["budget"])
+            if state["rules"] != game.fingerprint:
+                logging.getLogger("playsense").warning(
+                    "The rules of %s have changed since this player was saved. Their rating stays "
+                    "on the old scale.",
+                    game.name,
+                )
+            opponent = cls(game, skill=Skill(), **state["budget"])
             opponent._pairing = pairing
             habits_from_json(state["habits"], opponent.habits)
         return opponent

@@ -59,12 +59,20 @@ class Pairing:
     def __init__(self, style: str, challenge: Challenge, skill: Skill, seed: int | None) -> None:
         if style not in STYLES:
             raise InputError(f"There is no opponent {style!r}. Choose {', '.join(STYLES)}.")
-        if style != "even" and challenge != Challenge():
-            raise InputError(f"Only the even opponent takes a target or a strength, not {style}.")
-        self.style, self.challenge, self.skill = style, challenge, skill
+        self.style, self.skill = style, skill
+        self.set_challenge(challenge)
         self.seed = secrets.randbits(53) if seed is None else check_seed(seed)
         self.started = 0
         """Counts abandoned matches too, so that the next does not repeat one."""
+
+    def set_challenge(self, challenge: Challenge) -> None:
+        if not isinstance(challenge, Challenge):
+            raise InputError(f"The terms must be a playsense.Challenge, not {challenge!r}.")
+        if self.style != "even" and challenge != Challenge():
+            raise InputError(
+                f"Only the even opponent takes a target or a strength, not {self.style}."
+            )
+        self.challenge = challenge
 
     def terms(self) -> Terms:
         wanted = (
@@ -102,5 +110,5 @@ class Pairing:
     def restore(cls, state: Json) -> "Pairing":
         challenge, skill = Challenge(**state["challenge"]), Skill.from_json(state["skill"])
         pairing = cls(state["style"], challenge, skill, state["seed"])
-        pairing.started = int(state["started"])
+        pairing.started = max(int(state["started"]), 0)
         return pairing

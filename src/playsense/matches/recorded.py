@@ -6,7 +6,7 @@ import numpy as np
 
 from playsense.compiled import Floats, new_stream
 from playsense.decision import Choice
-from playsense.games.arena.arena import Arena, Round
+from playsense.games.arena.arena import Arena, Round, result_of
 from playsense.games.arena.doubles import spar_double
 from playsense.games.arena.habits import no_habits
 from playsense.games.turns import Board
@@ -44,7 +44,7 @@ def evidence_of_rounds(rounds: Sequence[Round]) -> list[Evidence]:
         for side in (0, 1)
     ]
     margin = float(np.mean([np.subtract(*played.frame.health) for played in rounds])) / arena.hp
-    result = float(1 + np.sign(sum(played.result - 0.5 for played in rounds))) / 2
+    result = result_of(played.result - 0.5 for played in rounds)
     evidence = []
     for side in 0, 1:
         signals = own[side] | {f"other_{name}": value for name, value in own[1 - side].items()}

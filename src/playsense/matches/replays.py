@@ -1,6 +1,6 @@
 """Key logs, and every frame's state from one."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import TypeAlias
 
 import numpy as np
@@ -10,7 +10,7 @@ from playsense.errors import InputError
 from playsense.games.arena.actions import ALL_KEYS
 from playsense.games.arena.arena import Arena, Round
 from playsense.saving import FilePath
-from playsense.tables import read_table, write_table
+from playsense.tables import read_table
 
 KeyLog: TypeAlias = list[tuple[int, int]]
 
@@ -25,11 +25,6 @@ def read_key_log(path: FilePath) -> KeyLog:
         raise InputError(f"{path} has no frames.")
     first, second = (table.integers(column, 0, ALL_KEYS).tolist() for column in KEY_COLUMNS)
     return list(zip(first, second, strict=True))
-
-
-def write_key_log(path: FilePath, rounds: Iterable[Round]) -> None:
-    keys = np.concatenate([played.key_log for played in rounds])
-    write_table(path, dict(zip(KEY_COLUMNS, keys.T, strict=True)))
 
 
 def steps(arena: Arena, key_log: KeyLog, name: str = "The key log") -> Iterator[Round]:

@@ -28,7 +28,7 @@ def spar(
     """
     check_bot(opponent.game, bot)
     for number in range(matches):
-        opener = "player" if (first == "player") == (number % 2 == 0) else "opponent"
+        opener = ("opponent" if first == "player" else "player") if number % 2 else first
         yield _play_match(opponent, bot, opener, new_stream(seed, _BOT_BRANCH, number))
 
 
@@ -36,7 +36,7 @@ def _play_match(
     opponent: Opponent[Any], bot: str, first: str, stream: Stream
 ) -> ArenaMatch | TurnMatch:
     if isinstance(opponent.game, Arena):
-        fight: ArenaMatch = opponent.new_match()
+        fight: ArenaMatch = opponent.new_match(first)
         new_seat = arena_bot(opponent.game, bot, fight.player_side, stream)
         while not fight.over:
             current, seat = fight.round, new_seat()

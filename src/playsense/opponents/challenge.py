@@ -1,5 +1,6 @@
 """How hard a designer wants the opponent to be."""
 
+import numbers
 from dataclasses import dataclass
 
 from playsense.errors import InputError
@@ -16,12 +17,14 @@ class Challenge:
     """Set, it freezes the opponent at that strength."""
 
     def __post_init__(self) -> None:
-        if not (isinstance(self.target, int | float) and 0 < self.target < 1):
+        if not (isinstance(self.target, numbers.Real) and 0 < self.target < 1):
             raise InputError(f"The target win rate must lie between 0 and 1, not {self.target!r}.")
         if check_strength("floor", self.floor) > check_strength("ceiling", self.ceiling):
             raise InputError(f"The floor, {self.floor}, is above the ceiling, {self.ceiling}.")
         if self.strength is not None:
             check_strength("strength", self.strength)
+        for name, value in vars(self).items():  # NumPy's numbers would not save
+            object.__setattr__(self, name, None if value is None else float(value))
 
     def limit(self, wanted: float) -> float:
         """Return the strength to play at. Past ±1 it passes, unless the designer set a limit."""

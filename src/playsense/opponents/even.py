@@ -77,17 +77,18 @@ class Even:
     def choose(self, decision: Decision) -> int:
         if decision.winning is not None:
             return decision.winning
-        chances = np.zeros(len(decision.trade))
+        chances = np.empty(len(decision.trade))
         if not decision.keeps_score:
             return _play(self._ledger, self._stream, chances, decision.quality, decision.lead)
+        zeros = np.zeros(len(chances))
         return _steer(
             self._ledger,
             self._stream,
             chances,
             decision.quality,
             decision.trade,
-            chances if decision.spread is None else decision.spread,
-            chances if decision.liveliness is None else decision.liveliness,
+            zeros if decision.spread is None else decision.spread,
+            zeros if decision.liveliness is None else decision.liveliness,
             (decision.lead, decision.lull, decision.scale),
             _UNKNOWN if decision.progress is None else decision.progress,
             decision.contested,

@@ -3,6 +3,7 @@ for rules in Python. Its machine code holds none of a game's, so one cache entry
 """
 
 import functools
+import math
 from typing import Any, NamedTuple
 
 from numba import types
@@ -55,6 +56,8 @@ def simulate(
                 expand(nodes, walk, space.moves[:count], space.weights)
                 move = descend(nodes, walk, mover, False)
         score = 0.0 if move == PROVEN else _play_out(calls, space, state, mover, horizon)
+        if not abs(score) < math.inf:  # or no move would compare as the best
+            raise InputError("The rules gave a score that is not a number from -1 to 1.")
         calls.measure(state, space.totals[place])
         back_up(nodes, walk, score)
     return simulations

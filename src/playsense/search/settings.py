@@ -56,3 +56,6 @@ class Budget:
             raise InputError(
                 f"seconds must be above 0 and at most {MAX_SECONDS:g}, not {seconds!r}."
             )
+        # NumPy's numbers would not save.
+        object.__setattr__(self, "simulations", count and int(count))
+        object.__setattr__(self, "seconds", seconds and float(seconds))

@@ -35,7 +35,7 @@ class Evidence:
     decisions: int = 0
     """How many the signals rest on."""
     kind: Kind = "live"
-    """Live against the even opponent; the same without the player's own moves; or against anyone."""
+    """Against the even opponent; the same without the player's moves; or against anyone."""
 
 
 def hva(choices: Sequence[Choice]) -> float:

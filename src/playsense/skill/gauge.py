@@ -114,7 +114,8 @@ class _Table:
         )
 
     def rows(self, kept: Floats) -> "_Table":
-        return _Table(self.names, *(column[kept] for column in list(vars(self).values())[1:]))
+        columns = {name: column[kept] for name, column in vars(self).items() if name != "names"}
+        return _Table(self.names, **columns)
 
     def fit(self) -> Gauge:
         mean, sd = self.elos.mean(), self.elos.std()
@@ -153,7 +154,7 @@ class _Table:
         """Return each player's squared error in Elo, less what the luck of its matches explains."""
         weights = np.array([gauge.weights[name] for name in self.names])
         readings = np.hstack([self.signals, self.given]) @ weights
-        slope = (gauge.readings[8] - gauge.readings[4]) / (gauge.elos[8] - gauge.elos[4])
+        slope = np.gradient(gauge.readings, gauge.elos)[np.abs(_KNOTS) <= 1].mean()
         errors = []
         for player in np.unique(self.players):
             own, elo = readings[self.players == player], self.elos[self.players == player][0]

@@ -44,6 +44,8 @@ class Skill(Saveable):
         """Tell the rating in plain words."""
         if self._tracker is not None:
             return self._tracker.summary()
+        if self.matches and self._rating == Skill().rating():
+            return "Not rated: against a baseline that needs a scale. Run `playsense calibrate`."
         vague = self._rating.sd > TOO_WIDE_TO_TELL * _DOUBT_UNCALIBRATED
         verdict = "Too little to tell yet:" if vague else "Rated"
         return f"{verdict} {self._rating}, from results alone, as this game has no calibration."

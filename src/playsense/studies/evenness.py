@@ -57,7 +57,7 @@ def usual_bots(game: Game) -> list[str]:
     """Four of the arena's scripts, and two styles in other games, played no part in any tuning."""
     if isinstance(game, Arena):
         return list(_ARENA_BOTS)
-    small, large = round(4 + game.simulations / 50), round(4 + game.simulations / 10)
+    small, large = game.budget_share(0.02), game.budget_share(0.1)
     return [
         *("random", "novice", "easy", "medium", "hard", "tactician:2", "centrist:2", "shadow:1"),
         *(f"flat:{small}", f"uct:{small}", f"uct:{large}", f"search:{large}~0.15"),
@@ -146,7 +146,7 @@ def _pairs_a_step_apart(game: Game) -> list[tuple[str, str, float]]:
 
 
 def _good_days(job: tuple[Series, str, float]) -> dict[str, Any]:
-    """Before each usual match, a copy of the opponent meets the stronger bot."""
+    """After each usual match, a copy of the opponent meets the stronger bot."""
     series, better, gain = job
     opponent, settling = _opponent(series), 2 * SETTLING_MATCHES
     usual, good = [], []
@@ -156,6 +156,7 @@ def _good_days(job: tuple[Series, str, float]) -> dict[str, Any]:
         if number >= settling:
             usual.append(match.result)
             copy = Opponent.from_json(opponent.to_json(), series.game)
-            good.append(next(spar(copy, better, 1, seed=series.seed + number)).result)
+            first = "opponent" if number % 2 else "player"
+            good.append(next(spar(copy, better, 1, first=first, seed=series.seed + number)).result)
     scores = {"usual": float(np.mean(np.array(usual))), "good_day": float(np.mean(np.array(good)))}
     return {"bot": series.bot, "stand_in": better, "elo_above": gain, "matches": len(good)} | scores

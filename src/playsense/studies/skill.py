@@ -57,10 +57,7 @@ def has_trueskill() -> bool:
 def held_out_bots(game: Game) -> list[str]:
     if isinstance(game, Arena):
         return list(_ARENA_BOTS)
-
-    def budget(share: float) -> int:
-        return round(4 + share * game.simulations)
-
+    budget = game.budget_share
     # Centrist and shadow are styles that no calibration has seen.
     return [
         *("strength:0.04", "strength:0.33", "strength:0.47", "strength:0.72"),

@@ -11,7 +11,7 @@ import polars as pl
 
 from playsense.compiled import new_stream
 from playsense.errors import import_extra
-from playsense.games.arena.arena import Arena
+from playsense.games.arena.arena import Arena, result_of
 from playsense.matches.opponent import Opponent
 from playsense.matches.sparring import play_bots, spar
 from playsense.parallel import spread
@@ -75,8 +75,8 @@ def _against(job: tuple[Arena, str, str, int, int]) -> tuple[list[float], list[i
 def _duel(job: tuple[Arena, str, str, int, int]) -> float:
     arena, first, second, seed, number = job
     stream = new_stream(seed, number, 2)
-    lead = sum(play_bots(arena, first, second, stream).result - 0.5 for _ in range(arena.rounds))
-    return float(np.sign(lead) + 1) / 2
+    rounds = [play_bots(arena, first, second, stream) for _ in range(arena.rounds)]
+    return result_of(played.result - 0.5 for played in rounds)
 
 
 def _score(bot: str, pairs: list[tuple[str, str]], results: list[float]) -> float:

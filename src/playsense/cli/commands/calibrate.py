@@ -12,7 +12,7 @@ app = typer.Typer()
 @app.command()
 def calibrate(
     name: of_game.GameName,
-    effort: Annotated[int, typer.Option(min=1, help="Each unit plays about 800 games.")] = 1,
+    effort: Annotated[int, typer.Option(min=1, help="Each unit plays about 900 games.")] = 1,
     out: Annotated[
         Path | None, typer.Option(help="Write it here, and not where playsense looks for it.")
     ] = None,
@@ -30,14 +30,18 @@ def calibrate(
     """Make the rating scale for a game, and measure its error."""
     from playsense.matches import calibrating, calibrations
     from playsense.parallel import workers
+    from playsense.saving import replacing
 
     game = of_game.open_game(name, characters, p1, p2, hp, seconds, rounds, rules)
-    with workers(cores, cluster):
-        calibration = calibrating.calibrate(game, effort=effort, seed=seed)
     path = out or calibrations.calibration_path(game)
-    calibration.save(path)
+    with replacing(path) as draft, workers(cores, cluster):
+        draft.touch()  # a place that cannot be written to fails now, and not after the work
+        calibration = calibrating.calibrate(game, effort=effort, seed=seed)
+        calibration.save(draft)
     print("The ladder:", ", ".join(f"{bot} {elo:.0f}" for bot, elo in calibration.bots.items()))
-    print("\nOn bots whose whole family was left out of the fit:")
+    print(
+        "\nOn bots whose whole family was left out of the gauge's fit (live: already well matched):"
+    )
     print("evidence  matches  ratings  Spearman  RMSE  90% intervals cover")
     for row in calibration.accuracy:
         print(

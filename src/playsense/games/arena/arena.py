@@ -3,8 +3,11 @@
 import hashlib
 import numbers
 from collections import deque
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Protocol
+
+import numpy as np
 
 from playsense.compiled import Record
 from playsense.errors import InputError
@@ -95,6 +98,11 @@ def _within(name: str, value: int, most: int) -> int:
     return int(value)
 
 
+def result_of(leads: Iterable[float]) -> float:
+    """Return a side's 1, 0.5 or 0 from its lead at the end of each round. Most rounds win."""
+    return float(1 + np.sign(sum(map(np.sign, leads)))) / 2
+
+
 def checked_keys(keys: int) -> int:
     if not (isinstance(keys, int | numbers.Integral) and 0 <= keys <= ALL_KEYS):
         raise InputError(f"The keys must be a whole number from 0 to {ALL_KEYS}, not {keys!r}.")
@@ -133,7 +141,7 @@ class Round:
     def result(self) -> float:
         """Player 1's 1, 0.5 or 0, if the round ended now."""
         first, second = self.frame.health
-        return 0.5 if first == second else float(first > second)
+        return result_of([first - second])
 
     @property
     def seen(self) -> Frame:
