@@ -11,7 +11,6 @@ from playsense.bridges.fightingice.replay_files import read_replay
 from playsense.bridges.recordings import read_for_rating
 from playsense.errors import InputError
 from playsense.games.arena.characters import BUILT_IN
-from playsense.matches.replays import write_key_log
 
 HEADER, FRAME = 24, 40
 
@@ -118,7 +117,8 @@ def test_notices_any_changed_state(frame, side, byte, recorded, tmp_path_factory
 def test_files_rated_together_share_an_arena(recorded, tmp_path):
     whole, short, keys = recorded / "v7.1.dat", tmp_path / "short.dat", tmp_path / "keys.csv"
     short.write_bytes(whole.read_bytes()[: HEADER + 5 * FRAME])  # it fits either version
-    write_key_log(keys, read_replay(whole).rounds()[:1])
+    rows = (f"{first},{second}" for first, second in read_replay(whole).key_logs[0])
+    keys.write_text("\n".join(["p1_keys,p2_keys", *rows]))
     arena, recordings = read_for_rating([short, keys, whole])
     assert (arena.rule_set, arena.seconds) == ("7.1", 10)
     assert [len(recording.moves) for recording in recordings] == [5, 600, 600, 600, 600]

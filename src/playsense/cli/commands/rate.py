@@ -1,6 +1,5 @@
 import json
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -24,7 +23,7 @@ Columns = Annotated[
 def rate(
     name: of_game.GameName,
     files: Annotated[
-        list[Path],
+        list[str],
         typer.Argument(metavar="FILE...", help="Key logs, .dat replays, move lists or results."),
     ],
     names: Columns = None,
@@ -54,7 +53,7 @@ def rate(
     columns |= {"names": names and names.split(","), "scores": scores and scores.split(",")}
     if name == "results" or any(columns.values()):
         return _rate_results(files, columns, as_json)
-    has_replays = any(file.suffix.lower() == ".dat" for file in files) and name.lower() == "arena"
+    has_replays = any(file.lower().endswith(".dat") for file in files) and name.lower() == "arena"
     try:
         if not has_replays:
             read_table(files[0], ["p1_keys" if name.lower() == "arena" else "moves"])
@@ -83,7 +82,7 @@ def rate(
     return _print(rows, as_json)
 
 
-def _rate_results(files: list[Path], columns: dict[str, Any], as_json: bool) -> None:
+def _rate_results(files: list[str], columns: dict[str, Any], as_json: bool) -> None:
     from playsense.skill.bradley_terry import fit_bradley_terry
     from playsense.skill.results import read_results
 
