@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from playsense.errors import InputError
-from playsense.games.arena.arena import Arena, Round, Seat
+from playsense.games.arena.arena import Arena, Round, Seat, result_of
 from playsense.games.arena.habits import no_habits
 from playsense.matches.arena_match import ArenaSide
 from playsense.matches.bots import arena_bot, check_bot, fixed_strength
@@ -43,7 +43,7 @@ class BotSide:
 
     def finish(self, rounds: Sequence[Round] = ()) -> Report:
         """A scripted bot values no moves as it plays, so its HVA comes from reviewing `rounds`."""
-        evidence = Evidence(float(1 - np.sign(np.sign(self._gaps).sum())) / 2)
+        evidence = Evidence(1 - result_of(self._gaps))
         if rounds and self._pairing.skill.wants_signals:
             evidence = evidence_of_rounds(rounds)[1 - self.side]
         searched = [seat.choices for seat in self._seats if isinstance(seat, SearchSeat)]
