@@ -27,7 +27,7 @@ def calibration_path(game: Arena | TurnGame) -> Path:
 
 def all_calibrations() -> dict[str, Calibration]:
     """Return every calibration by its game's fingerprint."""
-    paths = [*_SHIPPED.glob("*.json"), *(data_folder() / "calibrations").glob("*.json")]
+    paths = [*_SHIPPED.glob("[!.]*.json"), *(data_folder() / "calibrations").glob("[!.]*.json")]
     return {found.game: found for found in (_load(path, path.stat().st_mtime_ns) for path in paths)}
 
 
