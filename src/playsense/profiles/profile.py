@@ -66,7 +66,7 @@ class Profile:
     @property
     def size(self) -> int:
         """Roughly, the bytes of memory that it holds."""
-        taste = 25_000 + 300 * len(self._taste.kinds) if self._taste else 0
+        taste = 42_000 + 600 * len(self._taste.kinds) if self._taste else 0
         ratings = 40_000 * bool(self._skill) + 10_000 * bool(self.difficulty)
         return 1000 + taste + ratings + 100 * (len(self.habits) + self._scores) + 500 * self.moves
 

@@ -1,7 +1,12 @@
 """Runs each piece of compiled code once, so that no match stalls while it compiles or loads."""
 
+import subprocess
+import sys
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future
+
+from numba.core.event import Listener, install_listener
 
 from playsense.games.arena.arena import Arena
 from playsense.matches import catalogue
@@ -45,6 +50,38 @@ def _story() -> None:
     story.play(story.scene().commands[0])
 
 
+def _the_rest() -> None:
+    for step in _taste, _scored_moves, _connect_four, _story:
+        step()
+
+
+class _NotCachedError(Exception):
+    pass
+
+
+class _OnlyCached(Listener):  # type: ignore[misc]
+    def __init__(self) -> None:
+        self._thread = threading.current_thread()
+
+    def on_start(self, event: object) -> None:
+        if threading.current_thread() is self._thread:
+            raise _NotCachedError
+
+    def on_end(self, event: object) -> None:
+        pass
+
+
+def _warm(step: Callable[[], None]) -> None:
+    """Another process fills the cache: compiling holds up frames, and keeps its memory for good."""
+    try:
+        with install_listener("numba:compile", _OnlyCached()):
+            step()
+    except _NotCachedError:
+        code = f"from {__name__} import {step.__name__} as step; step()"
+        subprocess.run([sys.executable, "-P", "-c", code], stderr=subprocess.DEVNULL)
+        step()
+
+
 def warm_up() -> tuple[Future[None], Future[None]]:
     """Start in the background. Return what tells that the arena is ready, and that all is."""
     arena: Future[None] = Future()
@@ -53,11 +90,10 @@ def warm_up() -> tuple[Future[None], Future[None]]:
     def run() -> None:
         try:
             try:
-                _arena()
+                _warm(_arena)
             finally:
                 arena.set_result(None)
-            for step in _taste, _scored_moves, _connect_four, _story:
-                step()
+            _warm(_the_rest)
         finally:
             rest.set_result(None)
 

@@ -26,12 +26,13 @@ def story(
     import sys
 
     from playsense.bridges.inform import InformNarrator, InformStory, is_inform
-    from playsense.story import Manager, Story, load_world
+    from playsense.story import Manager, Story
     from playsense.story.managers import DEFAULT_MANAGER, ManagerChoice, TasteManager, find_manager
     from playsense.story.narrator import Narrator
     from playsense.story.plugins import name_or_class
 
-    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    for stream in (sys.stdin, sys.stdout):
+        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     chosen: ManagerChoice = name_or_class(manager or DEFAULT_MANAGER, Manager)
     taste = None
     if keep_as is not None:
@@ -42,7 +43,7 @@ def story(
         if not (isinstance(kind, type) and issubclass(kind, TasteManager)):
             raise InputError(f"--as keeps a taste, and the manager {manager} has none.")
         taste = KeptTaste.of(Store(database), Path(world).stem, keep_as)
-        chosen = kind(() if is_inform(world) else load_world(world).kinds, seed or 0, taste)
+        chosen = kind((), seed or 0, taste)  # the story gives it the kinds
     width = min(shutil.get_terminal_size().columns, 100)
     narrator = (
         InformNarrator(InformStory(world, chosen, lifetime=lifetime, seed=seed), width=width)
