@@ -4,7 +4,7 @@ import re
 
 from playsense.errors import InputError
 from playsense.story import ExperienceManager, Offer
-from playsense.story.managers import ManagerChoice, TasteManager
+from playsense.story.managers import ManagerChoice
 
 VERSION = 1
 MOST_KINDS = 50
@@ -53,8 +53,6 @@ class Conversation:
             self._manager = ExperienceManager(
                 kinds, self._choice, lifetime=self._lifetime, seed=self._seed
             )
-            if isinstance(self._choice, TasteManager):
-                self._choice.taste.add(kinds)
 
     def _offer(self, words: list[str]) -> tuple[str, ...]:
         offered = [_parsed(_OFFERED, word, "write KIND:COUNT:RESTED") for word in words]

@@ -20,6 +20,7 @@ from playsense.story.managers import (
     ManagerChoice,
     Offer,
     Strategy,
+    TasteManager,
     Turn,
     find_manager,
 )
@@ -72,14 +73,18 @@ class ExperienceManager:
             stream=new_stream(seed),
         )
         self._offer: Offer | None = None
+        self._added: tuple[str, ...] = ()
         self.distractions: tuple[str, ...] = ()
         """The kinds of distraction that are in the room now."""
+        if isinstance(manager, TasteManager):
+            manager.manage(self.kinds)
 
     def begin(self, offer: Offer) -> tuple[str, ...]:
         """Show the manager the world's own offer, and return the kinds of distraction to add."""
         if self._offer is not None:
             raise InputError("This turn has begun already. End it first.")
         counts = weights_by_kind(offer.counts, self.kinds, "The offer")
+        weights_by_kind(offer.rested, self.kinds, "The offer's rested turns")
         if self.plugin is None:
             turn.open_turn(self.desk, np.array(counts, np.int64))
         else:

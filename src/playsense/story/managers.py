@@ -33,7 +33,7 @@ class Offer:
     @property
     def fresh(self) -> tuple[str, ...]:
         """The kinds with a thing that has not been used in the last `FRESH_AFTER` turns."""
-        return tuple(kind for kind, turns in self.rested.items() if turns >= FRESH_AFTER)
+        return tuple(kind for kind in self.kinds if self.rested.get(kind, 0) >= FRESH_AFTER)
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,29 +95,42 @@ class TasteManager(Manager):
         """Give a `taste` to change its settings, or to go on from a saved one."""
         super().__init__(kinds, seed)
         self.taste = Taste(seed=seed) if taste is None else taste
-        self.taste.add(kinds)
         self.probe: str | None = None
         """This turn's probe."""
+        self.manage(kinds)
+
+    def manage(self, kinds: tuple[str, ...]) -> None:
+        """Take on a world's kinds. Any others that the taste knows are left out of play."""
+        self.taste.add(kinds)
+        self.kinds = kinds
 
     def choose(self, offer: Offer) -> list[str]:
         added = []
         if self.FURNISHES:
             shares = self.model()
             favourite = max(shares, key=shares.__getitem__)
-            if shares[favourite] * len(shares) >= self.CLEAR_LEAD and favourite not in offer.kinds:
+            even = sum(shares.values()) / len(shares)
+            if shares[favourite] >= self.CLEAR_LEAD * even and favourite not in offer.kinds:
                 added.append(favourite)
-        self.probe = self.taste.probe([*offer.kinds, *added], **self.hints(offer, added))
+        # Taste never probes what is on offer, and the world cannot show a kind that it lacks.
+        foreign = [kind for kind in self.taste.kinds if kind not in self.kinds]
+        self.probe = self.taste.probe([*offer.kinds, *added, *foreign], **self.hints(offer, added))
         return [*added, self.probe] if self.probe else added
 
     def observe(self, turn: Turn) -> None:
         self.taste.observe(turn.offered, turn.chosen, **self.hints(turn.offer, turn.distractions))
 
     def model(self) -> dict[str, float]:
-        return self.taste.shares()
+        shares = self.taste.shares()
+        return {kind: shares[kind] for kind in self.kinds}
 
     def hints(self, offer: Offer, distractions: Iterable[str]) -> dict[str, Any]:
         """What the world can tell `Taste` besides the offer. A thing freshens as it rests."""
-        fresh = {kind: (turns + 1) / (turns + 4) for kind, turns in offer.rested.items()}
+        fresh = {
+            kind: (turns + 1) / (turns + 4)
+            for kind, turns in offer.rested.items()
+            if offer.counts.get(kind)
+        }
         known = fresh | dict.fromkeys(distractions, 1.0) if fresh or not offer.kinds else None
         return {"fresh": known, "quest": offer.quest}
 
