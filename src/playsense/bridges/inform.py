@@ -12,7 +12,7 @@ from playsense.errors import InputError
 from playsense.saving import FilePath
 from playsense.story import ExperienceManager
 from playsense.story.managers import DEFAULT_MANAGER, ManagerChoice
-from playsense.story.narrator import Narrator
+from playsense.story.narrator import learned, page
 
 _LONGEST_COMMAND = 256  # what the library's parser holds
 _HELP = "Type 'learned' for what the manager thinks you like, and 'quit' to stop."
@@ -97,25 +97,25 @@ class InformStory:
         return line is not None
 
 
-class InformNarrator(Narrator):
-    """Passes on all that a person types, but for two words."""
-
-    story: InformStory  # type: ignore[assignment]
+class InformNarrator:
+    """Like `Narrator`, but passes on all that a person types except `learned` and `quit`."""
 
     def __init__(self, story: InformStory, *, width: int = 80) -> None:
-        super().__init__(story, width=width)  # type: ignore[arg-type]
+        self.story = story
+        self._width = width
+
+    @property
+    def finished(self) -> bool:
+        return self.story.over
 
     def opening(self) -> str:
-        self.finished = self.story.over
-        return self._page(_HELP, self.story.opening)
+        return page([_HELP, self.story.opening], self._width)
 
     def answer(self, typed: str) -> str:
         word, reply = typed.strip().casefold(), ""
-        if word == "learned":
-            return self._page(self._learned())
         if word in ("quit", "q"):
             self.story.close()
-        else:
+        elif word != "learned":
             reply = self.story.play(typed)
-        self.finished = self.story.over
-        return self._page(reply, self._learned() if self.finished else "")
+        summary = learned(self.story.manager) if word == "learned" or self.finished else ""
+        return page([reply, summary], self._width)

@@ -3,7 +3,9 @@
 import math
 import textwrap
 from collections import Counter
+from collections.abc import Iterable
 
+from playsense.story.experience import ExperienceManager
 from playsense.story.managers import TasteManager
 from playsense.story.parser import NotUnderstoodError
 from playsense.story.session import Scene, Story
@@ -13,6 +15,7 @@ _HELP = (
     "'where' to see the room again, 'inventory', 'help' and 'quit'."
 )
 _BAR = 30
+_NARROWEST = 40
 
 
 class Narrator:
@@ -21,7 +24,7 @@ class Narrator:
     def __init__(self, story: Story, *, width: int = 80) -> None:
         self.story = story
         self.finished = False
-        self._width = max(width, 40)
+        self._width = width
 
     def opening(self) -> str:
         file = self.story.world.file
@@ -31,9 +34,9 @@ class Narrator:
         match typed.strip().casefold():
             case "quit" | "q" | "exit":
                 self.finished = True
-                return self._page(self._learned())
+                return self._page(learned(self.story.manager))
             case "learned" | "model" | "taste":
-                return self._page(self._learned())
+                return self._page(learned(self.story.manager))
             case "help" | "h" | "?":
                 return self._page(_HELP)
             case "inventory" | "i":
@@ -47,7 +50,7 @@ class Narrator:
             return self._page(str(complaint))
         if self.story.over:
             self.finished = True
-            return self._page(reply, self._learned())
+            return self._page(reply, learned(self.story.manager))
         return self._page(reply, *self._scene(arrived=self.story.room != room))
 
     def _scene(self, *, arrived: bool) -> list[str]:
@@ -73,28 +76,34 @@ class Narrator:
             for row in range(rows)
         )
 
-    def _learned(self) -> str:
-        manager = self.story.manager
-        history = manager.history
-        offered = Counter(kind for turn in history for kind in turn.offered)
-        chosen = Counter(turn.chosen for turn in history)
-        added = sum(len(turn.added) for turn in history)
-        used = sum(turn.used_distraction for turn in history)
-        widest = max(map(len, manager.kinds))
-        lines = [f"What the manager thinks you like (turns played: {len(history)})"]
-        for kind, share in sorted(manager.model().items(), key=lambda pair: -pair[1]):
-            bar = "#" * round(share * _BAR)
-            lines.append(
-                f"  {kind:{widest}} {share:4.0%} {bar:{_BAR}} "
-                f"chosen {chosen[kind]} of {offered[kind]} times on offer"
-            )
-        if isinstance(manager.plugin, TasteManager):
-            lines += [
-                f"Around turn {shift.turn + 1} your taste shifted: {shift.summary}."
-                for shift in manager.plugin.taste.shifts
-            ]
-        return "\n".join([*lines, f"Distractions: {added} added, {used} used."])
-
     def _page(self, *paragraphs: str) -> str:
-        lines = "\n\n".join(filter(None, paragraphs)).splitlines()
-        return "\n".join(textwrap.fill(line, self._width) for line in lines)
+        return page(paragraphs, self._width)
+
+
+def learned(manager: ExperienceManager) -> str:
+    """Show the manager's model of the player as bars, with any shifts."""
+    history = manager.history
+    offered = Counter(kind for turn in history for kind in turn.offered)
+    chosen = Counter(turn.chosen for turn in history)
+    added = sum(len(turn.added) for turn in history)
+    used = sum(turn.used_distraction for turn in history)
+    widest = max(map(len, manager.kinds))
+    lines = [f"What the manager thinks you like (turns played: {len(history)})"]
+    for kind, share in sorted(manager.model().items(), key=lambda pair: -pair[1]):
+        bar = "#" * round(share * _BAR)
+        lines.append(
+            f"  {kind:{widest}} {share:4.0%} {bar:{_BAR}} "
+            f"chosen {chosen[kind]} of {offered[kind]} times on offer"
+        )
+    if isinstance(manager.plugin, TasteManager):
+        lines += [
+            f"Around turn {shift.turn + 1} your taste shifted: {shift.summary}."
+            for shift in manager.plugin.taste.shifts
+        ]
+    return "\n".join([*lines, f"Distractions: {added} added, {used} used."])
+
+
+def page(paragraphs: Iterable[str], width: int) -> str:
+    """Wrap the paragraphs that are not empty, with a blank line between them."""
+    lines = "\n\n".join(filter(None, paragraphs)).splitlines()
+    return "\n".join(textwrap.fill(line, max(width, _NARROWEST)) for line in lines)
