@@ -53,15 +53,19 @@ def favouring(kinds: Sequence[str], favourite: str) -> dict[str, float]:
     return {kind: (FAVOURITE_WEIGHT if kind == favourite else 1) / total for kind in kinds}
 
 
+def group_of(world: World, old: str, new: str) -> str:
+    """Return which of `GROUPS` a shift of favourite belongs to."""
+    return "_to_".join("missing" if k in world.missing_kinds else "environment" for k in (old, new))
+
+
 def scenarios(world: World, *, seed: int = 0) -> list[Scenario]:
     """List every shift. The paper's world has the authors' histories, and others fresh ones."""
     histories = paper()["histories"] if is_papers(world) else None
-    side = {k: "missing" if k in world.missing_kinds else "environment" for k in world.kinds}
     return [
         Scenario(
             old,
             new,
-            f"{side[old]}_to_{side[new]}",
+            group_of(world, old, new),
             dict(histories[old][new]) if histories else _history(world, new, derived_seed(seed, n)),
         )
         for n, (old, new) in enumerate(itertools.permutations(world.kinds, 2))

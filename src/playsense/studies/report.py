@@ -12,6 +12,7 @@ import polars as pl
 from matplotlib.figure import Figure
 
 from playsense.saving import FilePath, replacing
+from playsense.tables import csv_text
 
 
 @dataclass(frozen=True)
@@ -54,10 +55,9 @@ class Report:
         self._blocks.append({"png": encoded, "caption": caption})
 
     def data(self, name: str, table: pl.DataFrame) -> None:
-        """Keep a table as NAME.csv. Text that a spreadsheet would run gets a leading quote."""
-        inert = table.with_columns(pl.col(pl.String).str.replace(r"^([=+\-@\t\r])", "'$1"))
-        rounded = inert.with_columns(pl.col(pl.Float64).round_sig_figs(6))
-        self._files[f"{name}.csv"] = rounded.write_csv().encode()
+        """Keep a table as NAME.csv, to six significant figures."""
+        rounded = table.with_columns(pl.col(pl.Float64).round_sig_figs(6))
+        self._files[f"{name}.csv"] = csv_text(rounded.to_dict()).encode()
 
     def write(self, folder: FilePath) -> Path:
         """Write every file, and return the path of report.html."""

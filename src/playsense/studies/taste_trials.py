@@ -10,7 +10,7 @@ import numpy as np
 from playsense.story import PLAYERS, Manager, Offer, Story, Turn, World, new_player
 from playsense.story.managers import ManagerChoice, TasteManager, TasteProber
 from playsense.story.odd_players import ODD_PLAYERS
-from playsense.studies.preference_scenarios import favouring, kl_divergence
+from playsense.studies.preference_scenarios import favouring, group_of, kl_divergence
 from playsense.taste.taste import Taste
 
 Row: TypeAlias = dict[str, Any]
@@ -128,9 +128,8 @@ def loop(trial: Trial) -> list[Row]:
 
 def shifts_in(world: World, group: str) -> list[tuple[str, str]]:
     """The pairs of old and new favourite in a group such as environment_to_missing."""
-    side = {k: "missing" if k in world.missing_kinds else "environment" for k in world.kinds}
     pairs = itertools.permutations(world.kinds, 2)
-    return [(old, new) for old, new in pairs if group in ("any", f"{side[old]}_to_{side[new]}")]
+    return [(old, new) for old, new in pairs if group in ("any", group_of(world, old, new))]
 
 
 def _pair(trial: Trial, group: str) -> tuple[Preferences, Preferences]:
