@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from playsense import Taste
+from playsense import InputError, Taste
 
 KINDS = ["look", "talk", "touch", "read", "eat"]
 PRESENT = KINDS[:3]
@@ -88,3 +88,20 @@ def test_a_slow_drift_is_followed(chooser):
         player.play(taste, 50, size=3)
     assert taste.shares()["eat"] > 0.55
     assert taste.shares()["look"] < 0.2
+
+
+@pytest.mark.parametrize("damage", [{"turn": "soon"}, {"noticed": 999}, {"after": None}])
+def test_a_damaged_shift_is_refused_on_loading(damage):
+    taste = Taste(KINDS)
+    taste.observe_many([(KINDS, "talk")] * 60 + [(KINDS, "read")] * 20)
+    state = taste.to_json()
+    assert Taste.from_json(state).shifts == taste.shifts != []
+    state["shifts"][0] |= damage
+    with pytest.raises(InputError, match="cannot be used"):
+        Taste.from_json(state)
+
+
+def test_the_estimate_follows_a_shift_that_comes_too_early_to_be_announced():
+    taste = Taste(KINDS)
+    taste.observe_many([(KINDS, "talk")] * 10 + [(KINDS, "read")] * 15)
+    assert taste.recommend() == "read"

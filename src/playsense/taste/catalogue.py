@@ -85,7 +85,7 @@ def checked_turn(
     forced: bool = False,
 ) -> CheckedTurn:
     kinds = distinct_kinds(offered, "The offer")
-    if chosen is not None and chosen not in kinds:
+    if chosen is not None and not (isinstance(chosen, str) and chosen in kinds):
         raise InputError(f"{chosen!r} was chosen, but was not on offer ({_listed(kinds)}).")
     if quest is not None and quest not in kinds:
         raise InputError(f"The quest step {quest!r} is not on offer ({_listed(kinds)}).")

@@ -4,6 +4,7 @@ Learning a taste has an allowance, which rests once the estimate is tight. After
 only watches for a shift, on probes that it earns turn by turn.
 """
 
+import math
 import numbers
 from dataclasses import dataclass, fields
 from typing import Self
@@ -88,5 +89,7 @@ class Pacing:
         pacing = cls.starting(int(state["budget"]), state["watch"], int(state["cooldown"]))
         pacing.allowance, pacing.rest = int(state["allowance"]), int(state["rest"])
         pacing.savings, pacing.usual_gain = float(state["savings"]), float(state["usual_gain"])
+        if not math.isfinite(pacing.savings + pacing.usual_gain):
+            raise ValueError("its pacing is damaged")
         pacing.recent, pacing.tight = int(state["recent"], 16), bool(state["tight"])
         return pacing

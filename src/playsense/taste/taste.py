@@ -135,7 +135,8 @@ class Taste(Saveable):
             try:
                 checked.append(checked_turn(*turn))
             except (InputError, TypeError) as error:
-                raise InputError(f"Turn {number} of the batch: {error}") from error
+                cause = error if isinstance(error, InputError) else "give (offered, chosen)."
+                raise InputError(f"Turn {number} of the batch: {cause}") from error
         self._catalogue.newcomers({kind for turn in checked for kind in turn.offered})
         return [shift for turn in checked if (shift := self._observe(turn))]
 
@@ -262,6 +263,9 @@ class Taste(Saveable):
         taste._turns, taste._choices = int(state["turns"]), int(state["choices"])
         require(0 <= taste._choices <= taste._turns < 1e15, "the count of turns is out of range")
         taste._shifts = [Shift(**shift) for shift in state["shifts"]]
+        for shift in taste._shifts:
+            require(0 <= shift.turn <= shift.noticed < taste._turns, "a shift is out of range")
+            catalogue.numbers(distinct_kinds([shift.before, shift.after], "A shift"))
         taste._pacing = Pacing.from_json(state["pacing"])
         taste._probe = state["probe"]
         catalogue.number(taste._probe)
