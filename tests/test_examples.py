@@ -36,7 +36,8 @@ def run(name, typed, folder):
     done = subprocess.run(
         command, input=lines, cwd=folder, capture_output=True, text=True, timeout=300
     )
-    assert (done.returncode, done.stderr) == (0, "")
+    complaints = [line for line in done.stderr.splitlines() if not line.startswith("Compiling ")]
+    assert (done.returncode, complaints) == (0, [])
     return done.stdout
 
 

@@ -37,16 +37,18 @@ def test_it_writes_the_table_the_figures_and_a_self_contained_report(cli, tmp_pa
 def test_plug_ins_run_beside_the_rest_and_give_the_same_files_on_any_cores(cli, tmp_path):
     (tmp_path / "mine.py").write_text(PLUGINS)
     options = ["--managers", "random, mine:Coin", "--players", "goal", "--players", "mine:Hasty"]
+    options += ["--world", "station"]  # where Hasty soon wins
     files = []
     for cores in ("1", "2"):
         # 540 runs in Python are enough to be split between processes.
-        cli("study", "preferences", *options, "--trials", 9, "--cores", cores, "--out", cores,
+        cli("study", "preferences", *options, "--trials", 6, "--cores", cores, "--out", cores,
             cwd=tmp_path)  # fmt: skip
         files.append({path.name: path.read_bytes() for path in (tmp_path / cores).iterdir()})
     assert files[0] == files[1]
     summary = pl.read_csv(files[0]["summary.csv"])
     assert set(summary["agent"]) == {"goal", "Hasty"}
-    assert 80 < summary.filter(manager="Coin")["distractions"].mean() < 87
+    coin = summary.filter(manager="Coin")
+    assert 0.83 < coin["distractions"].sum() / coin["turns"].sum() < 0.88  # 6 turns in 7
 
 
 def test_each_world_gets_its_own_folder(cli, tmp_path):

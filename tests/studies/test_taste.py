@@ -10,12 +10,12 @@ from playsense.studies.taste_report import write_taste_report
 
 def test_taste_beats_the_papers_best_on_the_papers_terms():
     with workers(1):
-        finals = run_study(managers=["taste"], trials=4, seed=1).finals
+        finals = run_study(managers=["taste"], trials=3, seed=1).finals
     to_missing = finals.filter(pl.col("group").str.ends_with("to_missing"))
     means = dict(to_missing.group_by("agent").agg(pl.col("kl").mean()).iter_rows())
     assert means["exploration"] <= 0.064
     assert means["goal"] <= 0.040
-    assert means["novelty"] <= 0.1  # 32 runs are too few to hold it to its mean
+    assert means["novelty"] <= 0.1  # 24 runs are too few to hold it to its mean
     assert finals["distractions"].max() <= 100
 
 

@@ -24,7 +24,7 @@ GROUPS = ("environment_to_missing", "missing_to_missing", "missing_to_environmen
 
 _HINTS = ("told", "untold")
 _BANDITS = ("epsilon_greedy", "ucb1_tuned", "thompson")
-_BANDIT_TRIALS = 200
+_BANDIT_TRIALS, _MOST_BANDIT_TRIALS = 5, 200  # for each of Taste's trials, and in all
 _TRIALS_A_JOB = 25
 
 
@@ -100,7 +100,7 @@ def run_taste_study(
         )
         for name in names
     }
-    best = _papers_best(world, seed) if "recovery" in names else {}
+    best = _papers_best(world, trials, seed) if "recovery" in names else {}
     return TasteStudy(world, trials, seed, results, best)
 
 
@@ -133,8 +133,9 @@ def _run_job(job: _Job) -> pl.DataFrame:
     return pl.DataFrame(rows, infer_schema_length=None)
 
 
-def _papers_best(world: World, seed: int) -> dict[str, float]:
-    finals = run_study(world, managers=_BANDITS, trials=_BANDIT_TRIALS, seed=seed).finals
+def _papers_best(world: World, trials: int, seed: int) -> dict[str, float]:
+    runs = min(_BANDIT_TRIALS * trials, _MOST_BANDIT_TRIALS)
+    finals = run_study(world, managers=_BANDITS, trials=runs, seed=seed).finals
     to_missing = finals.filter(pl.col("group").str.ends_with("to_missing"))
     means = to_missing.group_by("agent", "manager").agg(pl.col("kl").mean())
     return dict(means.group_by("agent").agg(pl.col("kl").min()).iter_rows())
