@@ -13,10 +13,10 @@ from playsense.skill.rating import ELO_PER_LOGIT, Rating, check_target
 
 # A learner is checked after every match, which gives luck many chances. So the bar is far above
 # what one look would need, and highest at first: z = _BAR + _EARLY_BAR / matches.
-_BAR, _EARLY_BAR = 0.55, 6.0
+_BAR, _EARLY_BAR = 1.2, 4.0
 _SETTLING, _WINDOW = 4, 15  # matches: a rating's first moves are not learning
 _SHORTEST_TREND = 6
-_PROGRESS = 0.7  # a rise of so many standard deviations of the rating
+_PROGRESS = 0.55  # a rise of so many standard deviations of the rating
 
 
 class Progress(StrEnum):

@@ -20,6 +20,8 @@ _STYLES = np.sinh(np.linspace(-2.2, 2.2, 13))  # in standard deviations, closer 
 _STYLE_PRIOR = (1 + _STYLES**2 / 4) ** -3.5 * np.hypot(1, _STYLES)  # Student's t, by cell width
 _PRIOR_WIDTH = 1.1  # of the ladder's
 _FLUKE = 0.01
+# Even results mislead a little, as a style can suit one opponent. This is 55 Elo, at 90%.
+_UNSEEN_STYLE = 90.0
 TOO_WIDE_TO_TELL = 0.8  # of the width before any match
 
 
@@ -36,7 +38,11 @@ class Tracker:
         mixture = self._shares @ [belief.probabilities for belief in self._beliefs]
         summary = Belief(self._centre, math.inf)
         summary.weigh(np.log(mixture))
-        return summary.rating()
+        elo, low, high = vars(summary.rating()).values()
+        beyond = _UNSEEN_STYLE if self._calibration.counts_results else 0.0
+        return Rating(
+            elo, elo - math.hypot(elo - low, beyond), elo + math.hypot(high - elo, beyond)
+        )
 
     def summary(self) -> str:
         rating = self.rating()

@@ -40,7 +40,6 @@ class Series:
     style: str
     target: float
     matches: int
-    simulations: int | None
     seed: int
 
 
@@ -70,22 +69,19 @@ def study_evenness(
     bots: Sequence[str] = (),
     targets: Sequence[float] = (0.3, 0.5, 0.7),
     matches: int = 100,
-    simulations: int | None = None,
     seed: int = 0,
 ) -> Evenness:
     """The published rule does not learn, so a third as many matches show it well enough."""
     plans = [("rosas", 0.5, -(-matches // 3)), *(("even", target, matches) for target in targets)]
     players = [check_bot(game, bot) for bot in bots or usual_bots(game)]
     runs = [
-        Series(game, bot, *plan, simulations, 1000 * seed + number)
+        Series(game, bot, *plan, 1000 * seed + number)
         for number, (bot, plan) in enumerate(itertools.product(players, plans))
     ]
     summaries, rows = zip(*spread(_run, runs, label="Matches"), strict=True)
     days = [
         (
-            Series(
-                game, usual, "even", 0.5, -(-matches // 3), simulations, 1000 * seed + 900 + number
-            ),
+            Series(game, usual, "even", 0.5, -(-matches // 3), 1000 * seed + 900 + number),
             better,
             gain,
         )
@@ -103,7 +99,6 @@ def _opponent(series: Series) -> Opponent[Any]:
         series.game,
         style=series.style,
         target=series.target,
-        simulations=series.simulations,
         seed=series.seed,
     )
 

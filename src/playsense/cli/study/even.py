@@ -21,7 +21,9 @@ def even(
     target: Annotated[
         list[float] | None, typer.Option(help="Repeat it. 0.3, 0.5 and 0.7 by default.")
     ] = None,
-    simulations: Annotated[int | None, typer.Option(help="The opponent's budget.")] = None,
+    simulations: Annotated[
+        int | None, typer.Option(min=10, help="A turn-based game's usual budget, for the bots too.")
+    ] = None,
     characters: of_game.Characters = None,
     p1: of_game.P1 = None,
     p2: of_game.P2 = None,
@@ -30,18 +32,20 @@ def even(
     cluster: Cluster = None,
 ) -> None:
     """Measure how even and how fair the opponent is, beside the published rule."""
+    from playsense.games.turns import TurnGame
     from playsense.parallel import workers
     from playsense.studies.evenness import study_evenness
     from playsense.studies.evenness_report import headline, write_report
 
     game = of_game.open_game(name, characters, p1, p2)
+    if simulations and isinstance(game, TurnGame):
+        game.simulations = simulations
     with workers(cores, cluster):
         study = study_evenness(
             game,
             bots=bot or (),
             targets=target or (0.3, 0.5, 0.7),
             matches=matches,
-            simulations=simulations,
             seed=seed,
         )
     for label, *cells in headline(study):
