@@ -13,6 +13,12 @@ FRAME = 1 / 60
 KEYS = [0, 1, 2, 8, 16, 32, 32, 33, 34, 64]
 
 
+async def press_keys(socket, draw):
+    while True:
+        await socket.send(json.dumps({"keys": [draw.choice(KEYS)]}))
+        await asyncio.sleep(4 * FRAME)  # as often as the page sends
+
+
 async def fight(server, number, seconds):
     """Play with random keys. Return how late each frame was, by the match's promptest frame."""
     draw, arrivals = random.Random(number), []
@@ -21,11 +27,11 @@ async def fight(server, number, seconds):
     async with connect(address, proxy=None) as socket:
         await socket.send(json.dumps({"seconds": seconds}))
         await socket.recv()
-        await socket.send("{}")
+        pressing = asyncio.create_task(press_keys(socket, draw))
         while (message := await socket.recv()).startswith('{"type":"frame"'):
             arrivals.append(time.perf_counter())
-            if len(arrivals) % 4 == 0 and '"over":false' in message:  # as often as the page does
-                await socket.send(json.dumps({"keys": [draw.choice(KEYS)]}))
+            if '"over":true' in message:
+                pressing.cancel()
         assert json.loads(message)["type"] == "report"
     offsets = np.array(arrivals) - FRAME * np.arange(len(arrivals))
     return offsets - offsets.min()
