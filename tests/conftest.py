@@ -1,10 +1,12 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import expect, sync_playwright
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -25,6 +27,17 @@ def reference_data():
     if not folder:
         pytest.skip("PLAYSENSE_REFERENCE_DATA does not name the folder of reference data")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not on PATH")
+    expect.set_options(timeout=30_000)
+    quiet = "background-networking", "component-update", "sync", "quic"
+    with sync_playwright() as playwright:
+        arguments = [f"--disable-{feature}" for feature in quiet]
+        yield playwright.chromium.launch(executable_path=chromium, args=arguments)
 
 
 @pytest.fixture(scope="session")

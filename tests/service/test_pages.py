@@ -2,33 +2,21 @@
 
 import functools
 import json
-import shutil
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from playsense.games.arena.actions import Action
 from tests.service.conftest import serving
 
-QUIET = "background-networking component-update sync quic"
 MARKUP = "<img src=x onerror=alert(1)>"
 
 GAMEPAD = """
 window.pad = { buttons: Array.from({ length: 16 }, () => ({ pressed: false })), axes: [0, 0] };
 navigator.getGamepads = () => [null, pad];
 """
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
-    expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
-        arguments = [f"--disable-{feature}" for feature in QUIET.split()]
-        yield playwright.chromium.launch(executable_path=chromium, args=arguments)
 
 
 @pytest.fixture

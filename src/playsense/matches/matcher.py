@@ -11,19 +11,19 @@ import numpy as np
 from playsense.compiled import Floats, brief
 from playsense.decision import Choice, Decision
 from playsense.errors import InputError
-from playsense.matches.pairing import Pairing
+from playsense.matches.pairing import Paired, Pairing
 from playsense.matches.report import Report
 from playsense.opponents.challenge import Challenge
 from playsense.saving import Json, Saveable
 from playsense.skill.calibration import Calibration
 from playsense.skill.evidence import Evidence, effort_signals
-from playsense.skill.rating import Rating, check_result
+from playsense.skill.rating import check_result
 from playsense.skill.skill import Skill
 
 _Move = TypeVar("_Move")
 
 
-class Matcher(Saveable):
+class Matcher(Paired, Saveable):
     """Picks among moves that your game has scored, so as to match one player.
 
     The keywords are those of `Opponent`. `calibration` is one made by `calibrate_from_log`.
@@ -48,23 +48,7 @@ class Matcher(Saveable):
         self._choices: list[Choice] = []
         self._begin_match()
 
-    @property
-    def skill(self) -> Skill:
-        """What is known of the player."""
-        return self._pairing.skill
-
-    @property
-    def rating(self) -> Rating:
-        return self.skill.rating()
-
-    @property
-    def challenge(self) -> Challenge:
-        """Replace this to change the terms, from the next match that has not had a move."""
-        return self._pairing.challenge
-
-    @challenge.setter
-    def challenge(self, challenge: Challenge) -> None:
-        self._pairing.set_challenge(challenge)
+    def _terms_changed(self) -> None:
         if not self._choices:
             self._begin_match()
 

@@ -12,19 +12,18 @@ from playsense.games.turns import TurnGame
 from playsense.matches import catalogue
 from playsense.matches.arena_match import ArenaMatch, ArenaSide
 from playsense.matches.calibrations import find_calibration
-from playsense.matches.pairing import Pairing
+from playsense.matches.pairing import Paired, Pairing
 from playsense.matches.turn_match import TurnMatch
 from playsense.opponents.challenge import Challenge
 from playsense.saving import FilePath, Json, reading_json, restoring, stamped, write_json
 from playsense.search.settings import Budget
-from playsense.skill.rating import Rating
 from playsense.skill.skill import Skill
 
 _Game = TypeVar("_Game", Arena, TurnGame)
 _FORMAT, _VERSION = "opponent", 1
 
 
-class Opponent(Generic[_Game]):
+class Opponent(Paired, Generic[_Game]):
     """Plays one player evenly, rates them, and remembers them from match to match.
 
     Args:
@@ -59,24 +58,6 @@ class Opponent(Generic[_Game]):
         self.skill.check_game(self.game.fingerprint)
         self.habits = no_habits() if isinstance(self.game, Arena) else np.zeros(0)
         """In the arena, counts of what the player tends to do."""
-
-    @property
-    def skill(self) -> Skill:
-        """What is known of the player."""
-        return self._pairing.skill
-
-    @property
-    def rating(self) -> Rating:
-        return self.skill.rating()
-
-    @property
-    def challenge(self) -> Challenge:
-        """Replace this to change the terms from the next match on."""
-        return self._pairing.challenge
-
-    @challenge.setter
-    def challenge(self, challenge: Challenge) -> None:
-        self._pairing.set_challenge(challenge)
 
     @overload
     def new_match(self: "Opponent[Arena]", first: str = ...) -> ArenaMatch: ...

@@ -14,6 +14,7 @@ from playsense.opponents.dial import Controller, FixedStrength
 from playsense.opponents.even import Even
 from playsense.saving import Json
 from playsense.skill.evidence import Evidence, hva
+from playsense.skill.rating import Rating
 from playsense.skill.skill import Skill
 
 _BASELINES: dict[str, Callable[[Stream], Controller]] = {
@@ -112,3 +113,31 @@ class Pairing:
         pairing = cls(state["style"], challenge, skill, state["seed"])
         pairing.started = max(int(state["started"]), 0)
         return pairing
+
+
+class Paired:
+    """The part of a pairing that `Opponent` and `Matcher` show to a game."""
+
+    _pairing: Pairing
+
+    @property
+    def skill(self) -> Skill:
+        """What is known of the player."""
+        return self._pairing.skill
+
+    @property
+    def rating(self) -> Rating:
+        return self.skill.rating()
+
+    @property
+    def challenge(self) -> Challenge:
+        """Replace this to change the terms. A match under way keeps its own."""
+        return self._pairing.challenge
+
+    @challenge.setter
+    def challenge(self, challenge: Challenge) -> None:
+        self._pairing.set_challenge(challenge)
+        self._terms_changed()
+
+    def _terms_changed(self) -> None:
+        """For one whose next match is already set up."""
