@@ -180,6 +180,17 @@ def test_a_useless_snapshot_is_replayed_past(store, change):
     assert store.profile("g", "p").state() == before
 
 
+def test_a_refusal_that_meets_a_useless_snapshot_spares_the_others_in_its_commit(store):
+    store.record("g", "p", *varied_events(20))
+    curve = store.curve("g", "p")
+    with store.database.writing() as connection:
+        connection.execute(schema.snapshots.update().values(model="older"))
+    bad, good = (new_event(**choice(1, chosen)) for chosen in ("unoffered", "talk"))
+    refused, taken = store.writer.write([[Entry("g", "p", bad)], [Entry("g", "other", good)]])
+    assert isinstance(refused, InputError) and len(taken) == 1
+    assert store.curve("g", "p") == curve
+
+
 def test_a_story_goes_on_from_the_kept_taste(store):
     for _ in range(2):
         taste = KeptTaste.of(store, "town", "p")
@@ -245,6 +256,13 @@ def test_an_export_in_the_first_format_opens(store):
     assert store.profile("g", "p").skill.rating().elo > 1500
 
 
+def test_an_empty_name_of_a_game_erases_nothing(store):
+    store.record("g", "p", choice(1))
+    with pytest.raises(InputError, match="An id is text"):
+        store.delete("p", "")
+    assert store.games("p") == {"g": 1}
+
+
 def test_deleted_bytes_leave_the_sqlite_files(tmp_path):
     with Store(tmp_path / "p.db") as store:
         store.record("g", "a-secret-id", choice(1, "a-secret-kind", ["a-secret-kind"]))
@@ -293,8 +311,14 @@ def test_a_file_that_is_not_ours_is_left_byte_for_byte(tmp_path):
         assert path.read_bytes() == before
 
 
-def test_a_refused_connection_does_not_show_the_password(new_postgres_database):
-    missing = new_postgres_database().replace("tester@", "nobody:hush@")
+def test_a_file_is_named_as_it_is_spelt(tmp_path):
+    with Store(tmp_path / "Zoë (1).db") as store:
+        assert store.database.name == str(tmp_path / "Zoë (1).db")
+
+
+@pytest.mark.parametrize(("user", "query"), [("nobody:hush@", ""), ("nobody@", "&password=hush")])
+def test_a_refused_connection_does_not_show_the_password(new_postgres_database, user, query):
+    missing = new_postgres_database().replace("tester@", user) + query
     with pytest.raises(StorageError, match="does not exist") as refusal:
         Store(missing)
     assert "hush" not in str(refusal.value)
@@ -305,6 +329,8 @@ def test_a_refused_connection_does_not_show_the_password(new_postgres_database):
     [
         ("a/b", choice(1), "no slash"),
         ("a\0", choice(1), "control character"),
+        ("a\x9b", choice(1), "control character"),
+        pytest.param("\u095b" * 128, choice(1), "1 to 128", id="doubles when normalised"),
         ("p", {"type": "unknown"}, "type is one of"),
         ("p", choice(1) | {"choosen": "x"}, "choosen"),
         ("p", {"type": "finish", "result": 1}, "No such match"),

@@ -19,8 +19,9 @@ from playsense.matches.calibrations import data_folder
 from playsense.profiles.errors import StorageError
 from playsense.saving import FilePath
 
-_PATIENCE = 10  # seconds to wait for a connection or a lock
+_PATIENCE = 10  # seconds to wait for a new connection or the database's lock
 _MIGRATION_LOCK = 0x706C6179
+_SECRETS = ("password", "sslpassword")
 
 # A commit returns only when the disk has it, and what is deleted is overwritten.
 _PRAGMAS = ("synchronous=FULL", "fullfsync=ON", "foreign_keys=ON", "secure_delete=ON")
@@ -30,8 +31,9 @@ class Database:
     def __init__(self, location: FilePath | None = None) -> None:
         """`location` is a URL or an SQLite file; by default, one in the user's data folder."""
         url = _url(location or data_folder() / "profiles.db")
-        self.name = url.render_as_string(hide_password=True)
         self.is_sqlite = url.get_backend_name() == "sqlite"
+        # SQLAlchemy hides the password before the @, but not one in the query.
+        self.name = str(url.database if self.is_sqlite else url.difference_update_query(_SECRETS))
         self._engine = _sqlite_engine(url) if self.is_sqlite else _postgresql_engine(url)
         # SQLite's own way to wait for a writer is to sleep and try again.
         self._one_writer = threading.Lock() if self.is_sqlite else nullcontext()

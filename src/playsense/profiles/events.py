@@ -17,17 +17,18 @@ from playsense.skill.rating import check_result
 LONGEST_ID = 128
 MOST_LISTED = 1000  # kinds in an offer, or scored moves in a decision
 
-_BARRED = re.compile(r"[/\x00-\x1f\x7f\ud800-\udfff]|^\.\.?$")
+_BARRED = re.compile(r"[/\x00-\x1f\x7f-\x9f\ud800-\udfff]|^\.\.?$")
 
 
 def checked_name(name: str) -> str:
     """Check the id of a game, a player or a class. Each must be fit to be part of an address."""
-    if not (isinstance(name, str) and 0 < len(name) <= LONGEST_ID) or _BARRED.search(name):
+    normal = unicodedata.normalize("NFC", name) if isinstance(name, str) else ""
+    if not 0 < len(normal) <= LONGEST_ID or _BARRED.search(normal):
         raise InputError(
             f"An id is text of 1 to {LONGEST_ID} characters, with no slash or control character; "
             f"{name!r:.80} is not."
         )
-    return unicodedata.normalize("NFC", name)
+    return normal
 
 
 Text: TypeAlias = Annotated[str, Field(min_length=1, max_length=LONGEST_ID)]

@@ -111,10 +111,11 @@ class Store:
     def delete(self, player: str, game: str | None = None) -> bool:
         """Erase a player in one game, or everywhere. Return whether there was anything to erase."""
         player, erased = checked_name(player), 0
+        game = None if game is None else checked_name(game)
         with self.database.writing() as connection:
             for table in (profiles, open_matches, *(() if game else (learners, tokens))):
                 rows = table.delete().where(table.c.player == player)
-                rows = rows.where(table.c.game == checked_name(game)) if game else rows
+                rows = rows.where(table.c.game == game) if game else rows
                 erased += connection.execute(rows).rowcount
         self.database.scrub()
         return erased > 0

@@ -191,7 +191,9 @@ class _Draft:
         return answer
 
     def _undo(self, kept: dict[Head, int]) -> None:
-        self.profiles |= loading.load(self._connection, kept, self._scales)[0]
+        loaded, stale = loading.load(self._connection, kept, self._scales)
+        self.profiles |= loaded
+        self._stale |= stale
         for head, count in kept.items():
             self._added[head.id] = dict([*self._added[head.id].items()][:count])
             for earlier in self._added[head.id].values():
