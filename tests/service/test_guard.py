@@ -47,6 +47,9 @@ def test_any_way_in_from_outside_turns_tokens_on(tmp_path, monkeypatch):
     assert (tmp_path / "token").stat().st_mode & 0o077 == 0
     with pytest.raises(InputError, match="An origin is like"):
         token("127.0.0.1", origins=["*"])
+    for name in "school.test:8443", "https://school.test", "*":
+        with pytest.raises(InputError, match="A host name is like"):
+            token("127.0.0.1", hosts=[name])
     monkeypatch.setenv("PLAYSENSE_TOKEN", "")
     with pytest.raises(InputError, match="16 to 200"):
         token("0.0.0.0")

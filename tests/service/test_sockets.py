@@ -109,3 +109,32 @@ def test_a_socket_needs_the_right_token(guarded, player):
         with guarded.socket(path) as socket:
             send(socket, token=sent)
             assert receive(socket)["type"] == expected
+
+
+def test_an_erased_learners_open_story_does_not_bring_them_back(guarded, player):
+    token = guarded.http.post(f"/v1/players/{player}/token").json()["token"]
+    with guarded.socket(f"/v1/games/town/players/{player}/story") as socket:
+        send(socket, token=token)
+        assert receive(socket)["type"] == "scene"
+        guarded.http.delete(f"/v1/players/{player}")
+        send(socket, command="1")
+        assert "valid token" in receive(socket)["detail"]
+    assert guarded.http.get(f"/v1/players/{player}").json()["games"] == {}
+
+
+@pytest.mark.parametrize(
+    ("erased", "ending", "records"), [(False, "report", 1), (True, "error", 0)]
+)
+def test_a_learners_match_is_kept_unless_they_were_erased(guarded, player, erased, ending, records):
+    token = guarded.http.post(f"/v1/players/{player}/token").json()["token"]
+    guarded.wait_for(live_matches=0)
+    with guarded.socket(live(player)) as socket:
+        send(socket, token=token, seconds=1)
+        message = receive(socket)
+        if erased:
+            guarded.http.delete(f"/v1/players/{player}")
+        while message["type"] in ("start", "frame"):
+            send(socket)
+            message = receive(socket)
+    assert message["type"] == ending
+    assert len(guarded.http.get(f"/v1/players/{player}").json()["games"]) == records

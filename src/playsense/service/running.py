@@ -33,7 +33,7 @@ def settings_for(
     shared = tokens or hosts or "PLAYSENSE_TOKEN" in os.environ or not is_loopback(host)
     return Settings(
         token=_operator_token() if shared else None,
-        hosts=tuple(name.lower() for name in (*hosts, host, socket.gethostname())),
+        hosts=(*map(_host_name, hosts), host.lower(), socket.gethostname().lower()),
         origins=tuple(map(_origin, origins)),
     )
 
@@ -89,6 +89,12 @@ def _operator_token() -> str:
         source = path if given is None else "PLAYSENSE_TOKEN"
         raise InputError(f"{source} must hold 16 to 200 ASCII characters, with no spaces.")
     return token
+
+
+def _host_name(text: str) -> str:
+    if not re.fullmatch(r"[^:/*\s]+", text):
+        raise InputError(f"A host name is like example.org, with no scheme or port; not {text!r}.")
+    return text.lower()
 
 
 def _origin(text: str) -> str:

@@ -30,12 +30,18 @@ class Line:
     def __init__(self, socket: WebSocket) -> None:
         self.service: Service = socket.app.state.service
         self._socket, self._rate = socket, RateLimit(MESSAGE_RATE)
+        self._token = ""
 
     async def sign_in(self, form: type[_Hello], player: str) -> _Hello:
         hello = await self.receive(form, _HELLO_WITHIN)
-        caller = await self.service.doorman.identify(hello.token or "", self._socket.scope)
-        caller.check_reach(player)
+        self._token = hello.token or ""
+        await self.check_token(player)
         return hello
+
+    async def check_token(self, player: str) -> None:
+        """Ask again before each write: the token may have been ended, or its learner erased."""
+        caller = await self.service.doorman.identify(self._token, self._socket.scope)
+        caller.check_reach(player)
 
     async def receive(self, form: type[_Message], within: float) -> _Message:
         try:

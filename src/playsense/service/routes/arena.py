@@ -91,6 +91,7 @@ async def fight(socket: WebSocket, player: PlayerId) -> None:
             await line.send("start", **setup)
             await _play(line, round, side.new_seat())
             report = await service.search(_judge, side, round)
+            await line.check_token(player)
             kept = await asyncio.to_thread(keep_match, service.store, player, opponent, report)
         await line.send("report", report=ReportView.of(record_name(arena), report, kept))
 

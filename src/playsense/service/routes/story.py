@@ -77,4 +77,5 @@ async def tell(socket: WebSocket, game: GameId, player: PlayerId) -> None:
             while True:
                 await line.send("scene", **scene)
                 typed = await line.receive(Typed, _LEAVE_AFTER)
+                await line.check_token(player)
                 scene = await asyncio.to_thread(telling.answer, typed.command)
