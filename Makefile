@@ -16,7 +16,8 @@ lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/lint-imports
 
 bench: .venv/installed-bench
-	for script in benchmarks/[a-z]*.py; do echo "== $$script"; $(BIN)/python $$script || exit; done
+	for script in $(filter-out %_harness.py,$(wildcard benchmarks/*.py)); do \
+		echo "== $$script"; $(BIN)/python $$script || exit; done
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -123,7 +123,8 @@ def test_the_skill_study_writes_its_report(cli, tmp_path):
         tmp_path,
     )
     ranking = list(csv.DictReader((tmp_path / "paper_ranking.csv").read_text().splitlines()))
-    assert ranking[-1]["bot"] == "random" and "trueskill_mu" in ranking[0]
+    by_trueskill = sorted(ranking, key=lambda row: float(row["trueskill_mu"]))
+    assert ranking[0]["bot"] == by_trueskill[-1]["bot"] != "random"
     accuracy = list(
         csv.DictReader((tmp_path / "connect_four_accuracy.csv").read_text().splitlines())
     )
