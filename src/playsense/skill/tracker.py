@@ -20,8 +20,9 @@ _STYLES = np.sinh(np.linspace(-2.2, 2.2, 13))  # in standard deviations, closer 
 _STYLE_PRIOR = (1 + _STYLES**2 / 4) ** -3.5 * np.hypot(1, _STYLES)  # Student's t, by cell width
 _PRIOR_WIDTH = 1.1  # of the ladder's
 _FLUKE = 0.01
-# Even results mislead a little, as a style can suit one opponent. This is 55 Elo, at 90%.
-_UNSEEN_STYLE = 90.0
+# A style can suit one opponent, which no play against that opponent shows. In a fighting game,
+# where results add nothing to the signals, it matters twice as much. These are 90% half-widths.
+_UNSEEN_STYLE, _UNSEEN_STYLE_WITHOUT_RESULTS = 90.0, 180.0
 TOO_WIDE_TO_TELL = 0.8  # of the width before any match
 
 
@@ -39,7 +40,8 @@ class Tracker:
         summary = Belief(self._centre, math.inf)
         summary.weigh(np.log(mixture))
         elo, low, high = vars(summary.rating()).values()
-        beyond = _UNSEEN_STYLE if self._calibration.counts_results else 0.0
+        counts_results = self._calibration.counts_results
+        beyond = _UNSEEN_STYLE if counts_results else _UNSEEN_STYLE_WITHOUT_RESULTS
         return Rating(
             elo, elo - math.hypot(elo - low, beyond), elo + math.hypot(high - elo, beyond)
         )
