@@ -23,6 +23,13 @@ def check_seed(seed: int | None) -> int | None:
     return None if seed is None else int(seed)
 
 
+def check_target(target: float) -> float:
+    """Return a target win rate as a float, or refuse it."""
+    if not isinstance(target, numbers.Real) or not 0.0 < float(target) < 1.0:
+        raise InputError(f"The target win rate must lie between 0 and 1, not {target!r}.")
+    return float(target)
+
+
 def import_extra(module: str, extra: str) -> ModuleType:
     """Import an optional dependency, or say how to install it."""
     try:

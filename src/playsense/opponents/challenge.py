@@ -1,9 +1,8 @@
 """How hard a designer wants the opponent to be."""
 
-import numbers
 from dataclasses import dataclass
 
-from playsense.errors import InputError
+from playsense.errors import InputError, check_target
 from playsense.opponents.dial import check_strength
 
 
@@ -17,8 +16,7 @@ class Challenge:
     """Set, it freezes the opponent at that strength."""
 
     def __post_init__(self) -> None:
-        if not (isinstance(self.target, numbers.Real) and 0 < self.target < 1):
-            raise InputError(f"The target win rate must lie between 0 and 1, not {self.target!r}.")
+        check_target(self.target)
         if check_strength("floor", self.floor) > check_strength("ceiling", self.ceiling):
             raise InputError(f"The floor, {self.floor}, is above the ceiling, {self.ceiling}.")
         if self.strength is not None:

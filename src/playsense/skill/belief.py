@@ -8,9 +8,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from playsense.errors import InputError
+from playsense.errors import InputError, check_target
 from playsense.saving import Json, Saveable
-from playsense.skill.rating import INTERVAL, Rating, check_result, check_target, win_chance
+from playsense.skill.rating import INTERVAL, Rating, check_result, result_chance
 
 # Single precision halves the saved state, which is these numbers bit for bit.
 _Weights = NDArray[np.float32]
@@ -20,7 +20,6 @@ _OFFSETS = np.arange(-80, 81) * _STEP
 _DRIFT = 10.0  # the sd of an ordinary change between matches, in Elo
 _JUMP = 400.0  # the sd of a rare one
 _JUMP_CHANCE = 0.004
-_FLUKE = 0.01  # the share of results that say nothing of strength, such as a dropped controller
 _LEAST_WEIGHT = 1e-20  # no strength is ever ruled out
 
 
@@ -142,7 +141,7 @@ class _Model:
 
     def chances(self, offset: float) -> NDArray[np.float64]:
         """Return the expected score, by slope and strength, against an opponent at `offset`."""
-        return _FLUKE / 2 + (1 - _FLUKE) * win_chance(self.slopes[:, None] * (_OFFSETS - offset))
+        return result_chance(self.slopes[:, None] * (_OFFSETS - offset))
 
 
 _model = functools.lru_cache(maxsize=8)(_Model)

@@ -8,10 +8,9 @@ from typing import Any, Self, TypeAlias
 
 import numpy as np
 
-from playsense.errors import InputError, check_seed
+from playsense.errors import InputError, check_seed, check_target
 from playsense.saving import Json, Saveable
 from playsense.skill.belief import Belief
-from playsense.skill.rating import check_target
 
 Level: TypeAlias = str | int | float
 

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from playsense.errors import InputError
+from playsense.errors import InputError, check_target
 from playsense.skill.calibration import Calibration
-from playsense.skill.rating import ELO_PER_LOGIT, Rating, check_target
+from playsense.skill.rating import ELO_PER_LOGIT, Rating
 
 # A learner is checked after every match, which gives luck many chances. So the bar is far above
 # what one look would need, and highest at first: z = _BAR + _EARLY_BAR / matches.

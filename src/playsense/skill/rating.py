@@ -15,6 +15,7 @@ Result: TypeAlias = tuple[str, str, float]  # two players, and the first one's 1
 
 ELO_PER_LOGIT = 400 / math.log(10)
 INTERVAL = (0.05, 0.95)
+_FLUKE = 0.01  # the share of results that say nothing of strength, such as a dropped controller
 
 
 @dataclass(frozen=True)
@@ -39,15 +40,13 @@ def win_chance(lead: ArrayLike) -> NDArray[np.float64]:
     return 0.5 + 0.5 * np.tanh(np.asarray(lead, dtype=np.float64) / (2 * ELO_PER_LOGIT))
 
 
+def result_chance(lead: ArrayLike) -> NDArray[np.float64]:
+    """Like `win_chance`, but allowing for flukes, so that no result is ever out of the question."""
+    return _FLUKE / 2 + (1 - _FLUKE) * win_chance(lead)
+
+
 def check_result(result: float) -> float:
     """Return a player's result as a float, or refuse it."""
     if not isinstance(result, numbers.Real | np.bool_) or result not in (0, 0.5, 1):
         raise InputError(f"A result is 1 (the player won), 0.5 or 0, not {result!r}.")
     return float(result)
-
-
-def check_target(target: float) -> float:
-    """Return a target win rate as a float, or refuse it."""
-    if not isinstance(target, numbers.Real) or not 0.0 < float(target) < 1.0:
-        raise InputError(f"The target win rate must lie between 0 and 1, not {target!r}.")
-    return float(target)

@@ -1,8 +1,8 @@
 """A player's rating on a calibrated scale, from all the evidence so far.
 
 A gauge misreads each player by a lasting amount, their style, which no number of readings
-reveals. So the tracker keeps one belief for each of several such amounts. Results are not fooled
-by style, and as they add up they decide which belief holds.
+reveals. So the tracker keeps one belief for each of several such amounts. Results are fooled
+far less, and as they add up they decide which belief holds.
 """
 
 import math
@@ -14,12 +14,11 @@ from playsense.saving import Json
 from playsense.skill.belief import Belief
 from playsense.skill.calibration import Calibration
 from playsense.skill.evidence import Evidence
-from playsense.skill.rating import ELO_PER_LOGIT, Rating, win_chance
+from playsense.skill.rating import ELO_PER_LOGIT, Rating, result_chance
 
 _STYLES = np.sinh(np.linspace(-2.2, 2.2, 13))  # in standard deviations, closer near the middle
 _STYLE_PRIOR = (1 + _STYLES**2 / 4) ** -3.5 * np.hypot(1, _STYLES)  # Student's t, by cell width
 _PRIOR_WIDTH = 1.1  # of the ladder's
-_FLUKE = 0.01
 # A style can suit one opponent, which no play against that opponent shows. In a fighting game,
 # where results add nothing to the signals, it matters twice as much. These are 90% half-widths.
 _UNSEEN_STYLE, _UNSEEN_STYLE_WITHOUT_RESULTS = 90.0, 180.0
@@ -71,7 +70,7 @@ class Tracker:
         if against is None or not self._calibration.counts_results:
             return np.zeros_like(grid)
         flattening = math.sqrt(1 + math.pi / 8 * (against.sd / ELO_PER_LOGIT) ** 2)
-        chance = _FLUKE / 2 + (1 - _FLUKE) * win_chance((grid - against.elo) / flattening)
+        chance = result_chance((grid - against.elo) / flattening)
         return evidence.result * np.log(chance) + (1 - evidence.result) * np.log1p(-chance)
 
     def state(self) -> Json:
