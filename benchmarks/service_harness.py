@@ -74,9 +74,13 @@ class Server:
         return [parent, *parent.children()]
 
 
-async def serve(given):
+def start(given):
     arguments = "--port", "0", "--database", given.database, "--workers", str(given.workers)
-    server = Server(given.database, "-m", "playsense", "serve", *arguments)
+    return Server(given.database, "-m", "playsense", "serve", *arguments)
+
+
+async def serve(given):
+    server = start(given)
     for _ in range(4 * given.workers):
         async with Client(server) as client:
             while not json.loads(await client.call("GET", "/v1/status"))["ready"]:
@@ -97,14 +101,14 @@ class Client:
     async def __aexit__(self, *_):
         self._writer.close()
 
-    async def call(self, method, path, body=None):
-        content = b"" if body is None else json.dumps(body).encode()
+    async def call(self, method, path, body=b""):
+        content = body if isinstance(body, bytes) else json.dumps(body).encode()
         head = f"{method} {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Type: application/json\r\n"
         self._writer.write(f"{head}Content-Length: {len(content)}\r\n\r\n".encode() + content)
         headers = (await self._reader.readuntil(b"\r\n\r\n")).lower()
-        length = int(headers.partition(b"content-length:")[2].split()[0])
+        length = int(headers.partition(b"content-length:")[2].partition(b"\r")[0] or 0)
         answer = await self._reader.readexactly(length)
-        if headers.split()[1] != b"200":
+        if headers.split()[1] not in (b"200", b"204"):
             raise RuntimeError(answer)
         return answer
 

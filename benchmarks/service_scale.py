@@ -58,10 +58,10 @@ async def main(given):
         show_sizes(store, given.players)
         fill_class(store, draw)
         store.record("g", "veteran", *(Chose(**choice(draw)) for _ in range(LONG_HISTORY)))
-    in_turn = itertools.cycle(range(given.players))
+    in_turn, last_first = itertools.cycle(range(given.players)), reversed(range(given.players))
 
     def read(_):
-        return "GET", f"/v1/games/g/players/p{draw.randrange(given.players)}/taste"
+        return "GET", f"/v1/games/g/players/p{next(last_first)}/taste"
 
     def write(_):
         return "POST", f"/v1/games/g/players/p{next(in_turn)}/choices", choice(draw)
@@ -70,13 +70,14 @@ async def main(given):
         return lambda _: ("GET", path)
 
     with await serve(given) as server:
-        for name, clients, seconds, request in [
-            ("One profile", 1, 4, read),
-            (f"One with {LONG_HISTORY:,} events", 1, 1, get("/v1/games/g/players/veteran/taste")),
-            (f"A class of {LEARNERS}, {MATCHES} matches each", 1, 3, get("/v1/classes/c")),
-            ("Its curves as CSV", 1, 2, get("/v1/classes/c/curves.csv")),
+        for name, most, request in [
+            ("One profile, not in memory", min(500, given.players), read),
+            (f"One with {LONG_HISTORY:,} events", 1, get("/v1/games/g/players/veteran/taste")),
+            (f"A class of {LEARNERS}, {MATCHES} matches each", 1, get("/v1/classes/c")),
+            ("The same again", 30, get("/v1/classes/c")),
+            ("Its curves as CSV", 10, get("/v1/classes/c/curves.csv")),
         ]:
-            show(name, await load(server, clients, seconds, request))
+            show(name, await load(server, 1, 10, request, most))
         # No player comes round again before the server has forgotten them.
         first = await load(server, 32, 300, write, most=given.players)
         show("First choice since a restart, 32 clients", first)

@@ -7,7 +7,7 @@ import xlsxwriter
 
 import playsense
 from playsense import InputError
-from playsense.profiles import classes, progress
+from playsense.profiles import classes, progress, tokens
 from playsense.profiles.classes import Learner, Plan
 from playsense.profiles.errors import ConflictError
 from playsense.profiles.open_matches import OpenMatches
@@ -69,9 +69,46 @@ def test_a_second_roster_keeps_what_it_does_not_mention(store):
     assert classes.class_ids(store) == ["c"]
 
 
+def test_a_class_has_a_largest_size(store, monkeypatch):
+    monkeypatch.setattr(classes, "MOST_LEARNERS", 3)
+    classes.add_learners(store, "c", CLEAN)
+    classes.add_learners(store, "c", [*CLEAN, Learner(player="9")])
+    with pytest.raises(InputError, match="at most 3 learners, not 4"):
+        classes.add_learners(store, "c", [*CLEAN, Learner(player="10")])
+
+
+CALLS_WITH_AN_ID = [
+    lambda store, id: classes.set_plan(store, id, Plan()),
+    lambda store, id: classes.add_learners(store, id, CLEAN),
+    lambda store, id: classes.deal_groups(store, id, classes.Deal(groups=["A"])),
+    lambda store, id: classes.remove_learner(store, id, "p"),
+    lambda store, id: classes.remove_learner(store, "c", id),
+    lambda store, id: tokens.issue_tokens(store, [id]),
+    lambda store, id: store.curves("g", [id]),
+    lambda store, id: OpenMatches(store).start(playsense.game("connect-four"), id, "player"),
+    classes.class_of,
+    progress.overview,
+    progress.curves_csv,
+    Store.target,
+    classes.delete_class,
+]
+
+
+def test_the_library_checks_ids_as_the_service_does(store):
+    for call in CALLS_WITH_AN_ID:
+        for id in "a/b", "", "a\0", 7:
+            with pytest.raises(InputError, match="An id is text"):
+                call(store, id)
+    classes.set_plan(store, "Zoe\u0308", Plan())
+    assert classes.class_ids(store) == ["Zo\xeb"]
+    for call in CALLS_WITH_AN_ID:
+        call(store, "Zoe\u0308")
+    assert classes.class_ids(store) == []
+
+
 def test_dealing_evens_the_groups_and_moves_no_one(store):
     classes.add_learners(store, "c", [*CLEAN, *(Learner(player=f"p{n}") for n in range(7))])
-    classes.deal_groups(store, "c", ["A", "B", "C"], seed=1)
+    classes.deal_groups(store, "c", classes.Deal(groups=["A", "B", "C"], seed=1))
     members = classes.read_class(store, "c")[1]
     assert Counter(it.group for it in members) == {"A": 3, "B": 3, "C": 3}
     assert CLEAN[0] in members

@@ -10,8 +10,8 @@ import sqlalchemy as sa
 import playsense
 from playsense import InputError
 from playsense.matches.calibrations import calibration_path, find_calibration
-from playsense.profiles import classes, loading, schema, tokens, transfer, writing
-from playsense.profiles.errors import ConflictError, StorageError
+from playsense.profiles import classes, loading, migrations, schema, tokens, transfer, writing
+from playsense.profiles.errors import ConflictError, NotAllowedError, StorageError
 from playsense.profiles.playing import KeptTaste, keep_match, opponent_for
 from playsense.profiles.store import Store, new_event
 from playsense.profiles.writing import SNAPSHOT_EVERY, Entry
@@ -82,6 +82,33 @@ def test_the_same_id_with_other_content_is_refused(store):
     assert not store.record("g", "q", choice(1, "read"))[0].duplicate
 
 
+def test_a_learners_ids_are_their_own_also_after_an_import(store):
+    def learners(event):
+        return store.writer.write([[Entry("g", "p", new_event(**event), "learner")]])[0]
+
+    learners(choice(1, "read"))
+    assert not store.record("g", "p", choice(1))[0].duplicate
+    exported = transfer.export_player(store, "p").model_dump()
+    store.delete("p")
+    assert transfer.import_player(store, exported) == 2
+    assert (
+        learners(choice(1, "read"))[0].duplicate and store.record("g", "p", choice(1))[0].duplicate
+    )
+    assert isinstance(learners(choice(1)), ConflictError)
+
+
+def test_a_learner_starts_only_so_many_games_even_in_one_commit(store):
+    def start(*games):
+        batches = [[Entry(f"g{it}", "p", new_event(**choice(1)), "learner")] for it in games]
+        return [isinstance(outcome, NotAllowedError) for outcome in store.writer.write(batches)]
+
+    assert not any(start(*range(2, writing.LEARNERS_GAMES)))
+    assert start("a", "b", "c", 2) == [False, False, True, False]
+    store.record("gc", "p", choice(1))
+    assert start("c", "d") == [False, True]
+    assert len(store.games("p")) == writing.LEARNERS_GAMES + 1
+
+
 def test_a_bad_batch_changes_nothing_and_spares_the_others_in_its_commit(store):
     def batch(player, *events):
         return [Entry("g", player, new_event(**event)) for event in events]
@@ -95,17 +122,18 @@ def test_a_bad_batch_changes_nothing_and_spares_the_others_in_its_commit(store):
     assert store.games("new") == {}
 
 
-def test_snapshots_and_forgetting_change_no_answer(store, monkeypatch):
+def test_snapshots_and_forgetting_change_no_answer(store):
     events = varied_events(40)
     at_once = store.record("g", "p", *events)
     whole = store.profile("g", "p").state()
     store.delete("p")
-    monkeypatch.setattr(writing, "_CACHE_BYTES", 0)
+    store.loader.cache.most_bytes = 0
     assert [store.record("g", "p", event)[0] for event in events] == at_once
     assert store.profile("g", "p").state() == store.profile("g", "p", replay=True).state() == whole
 
 
 def test_a_long_history_loads_from_its_snapshot(store, monkeypatch):
+    store.loader.cache.most_bytes = 0
     for start in range(0, 1000, 50):
         store.record("g", "p", *map(choice, range(start, start + 50)))
     read, recorded = [], loading.recorded
@@ -120,6 +148,34 @@ def test_reads_change_nothing(store):
     store.profile("g", "p").taste.observe(KINDS, "eat")
     store.profile("g", "stranger"), store.curve("g", "p"), transfer.export_player(store, "p")
     assert everything(store) == before
+
+
+def test_a_profile_in_memory_is_read_as_a_copy_and_only_while_it_is_true(store, location):
+    store.record("g", "p", *varied_events(20))
+    true, curve = store.profile("g", "p", replay=True).state(), store.curve("g", "p")
+    store.curve("g", "p").clear()
+    assert store.curve("g", "p") == curve != []
+    copy = store.profile("g", "p")
+    for event in varied_events(20, seed=1):
+        copy.apply(event, "now")
+    assert store.profile("g", "p").state() == true != copy.state()
+    with Store(location) as other:
+        other.record("g", "p", {"type": "finish", "result": 1})
+        assert store.curve("g", "p")[:-1] == curve
+        assert store.profile("g", "p").state() == other.profile("g", "p").state() != true
+
+
+def test_reads_among_writes_see_only_whole_commits(store):
+    def read():
+        seen = [store.profile("g", "p") for _ in range(100)]
+        return {(it.events % 2, it.events - it.taste.turns) for it in seen}
+
+    with ThreadPoolExecutor(2) as threads:
+        reading = [threads.submit(read) for _ in range(2)]
+        for number in range(50):
+            store.record("g", "p", choice(number), choice(-1 - number))
+    assert [it.result() for it in reading] == [{(0, 0)}] * 2
+    assert store.profile("g", "p").state() == store.profile("g", "p", replay=True).state()
 
 
 def test_writers_to_one_player_give_the_model_that_the_record_replays_to(store, location):
@@ -164,6 +220,10 @@ def test_a_new_calibration_rates_the_record_again(store, location, tmp_path, mon
     with Store(location) as later:
         new = later.curve("connect-four", "p")
         assert new[-1].rating == later.profile("connect-four", "p").skill.rating() != old[-1].rating
+        with monkeypatch.context() as patch:
+            patch.setattr(loading, "whole_record", None)  # once is enough
+            assert later.curve("connect-four", "p") == new
+            assert later.profile("connect-four", "p").skill.rating() == new[-1].rating
         later.record("connect-four", "p", choice(1))
         stored = everything(later)
         versions = {row.calibration for row in stored["ratings"] + stored["snapshots"]}
@@ -173,6 +233,7 @@ def test_a_new_calibration_rates_the_record_again(store, location, tmp_path, mon
 
 @pytest.mark.parametrize("change", [{"model": "older"}, {"state": b"damaged"}])
 def test_a_useless_snapshot_is_replayed_past(store, change):
+    store.loader.cache.most_bytes = 0
     store.record("g", "p", *varied_events(20))
     before = store.profile("g", "p").state()
     with store.database.writing() as connection:
@@ -202,7 +263,8 @@ def test_a_story_goes_on_from_the_kept_taste(store):
     assert store.profile("town", "p").taste.to_json() == taste.to_json()
 
 
-def test_export_delete_and_import_give_the_player_back(store):
+def test_export_delete_and_import_give_the_player_back(store, monkeypatch):
+    monkeypatch.setattr(transfer, "_EVENTS_A_PART", 7)
     store.record("g", "p", *varied_events(20))
     store.record("g", "q", choice(1))
     play(store, "connect-four", "p")
@@ -225,7 +287,8 @@ def test_export_delete_and_import_give_the_player_back(store):
     assert store.curve("connect-four", "p") == curve
 
 
-def test_an_import_that_is_damaged_or_has_gone_another_way_changes_nothing(store):
+def test_an_import_that_is_damaged_or_has_gone_another_way_changes_nothing(store, monkeypatch):
+    monkeypatch.setattr(transfer, "_EVENTS_A_PART", 1)
     store.record("g", "p", choice(1), choice(2))
     document = transfer.export_profile(store, "g", "p").model_dump()
     store.delete("p")
@@ -235,6 +298,11 @@ def test_an_import_that_is_damaged_or_has_gone_another_way_changes_nothing(store
         transfer.import_player(store, document)
     with pytest.raises(InputError, match="version 2"):
         transfer.import_player(store, document | {"version": 2})
+    document["events"][1]["chosen"] = "unoffered"
+    with pytest.raises(InputError, match="In g, counting from event 2"):
+        transfer.import_player(store, document | {"player": "q"})
+    with pytest.raises(InputError, match="Event 1 of g"):
+        transfer.import_player(store, document | {"events": [None]})
     document["events"][1]["offered"] = 7
     with pytest.raises(InputError, match="Event 2 of g: offered"):
         transfer.import_player(store, document | {"player": "q"})
@@ -286,6 +354,22 @@ def test_the_migrations_make_the_schema(store):
     with store.database.reading() as connection:
         differences = compare_metadata(MigrationContext.configure(connection), schema.metadata)
     assert [it for it in differences if "one_event" not in str(it)] == []  # it cannot read that one
+
+
+def test_a_database_in_the_first_format_is_brought_up_to_date(location):
+    engine = sa.create_engine(location.replace("postgresql:", "postgresql+psycopg:"))
+    with engine.begin() as connection:
+        migrations.upgrade(connection, "0001")
+        connection.execute(schema.profiles.insert().values(player="p", game="g", events=1, saved=0))
+        row = """1, 1, '1', '2027-01-02T09:00:00Z', 'choice', '{"offered": ["a"]}', '{}'"""
+        connection.exec_driver_sql(f"INSERT INTO events VALUES ({row})")
+    engine.dispose()
+    with Store(location) as store:
+        assert store.record("g", "p", choice(1, None, ["a"]))[0].duplicate
+        with store.database.writing() as connection:
+            migrations.upgrade(connection, "head")
+            head = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
+    assert head == migrations.REVISIONS[-1]
 
 
 def test_a_newer_database_is_refused(store, location):

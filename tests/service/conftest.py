@@ -14,22 +14,19 @@ from tests.profiles.postgres import location, new_postgres_database  # noqa: F40
 
 TOKEN = "the-operators-own-token"
 FRIEND = "http://friend.test"
+WITH_LIMITS = """from playsense.cli.app import main
+from playsense.profiles import database
+from playsense.service import settings
+{}
+main()"""
 
 
 class Server:
     """The real command, on a free port of loopback."""
 
-    def __init__(self, database, *options, token=None):
-        command = [
-            sys.executable,
-            "-m",
-            "playsense",
-            "serve",
-            "--port",
-            "0",
-            "--database",
-            database,
-        ]
+    def __init__(self, database, *options, token=None, limits=None):
+        program = ["-c", WITH_LIMITS.format(limits)] if limits else ["-m", "playsense"]
+        command = [sys.executable, *program, "serve", "--port", "0", "--database", database]
         self.database, self.token = database, token
         self.process = subprocess.Popen(
             [*command, *options],
@@ -61,8 +58,8 @@ class Server:
 
 
 @contextmanager
-def serving(database, *options, token=None):
-    server = Server(database, *options, token=token)
+def serving(database, *options, **named):
+    server = Server(database, *options, **named)
     try:
         server.wait_for(ready=True)
         yield server

@@ -94,6 +94,44 @@ def test_a_learner_reaches_only_their_own_data_and_posts_no_result(guarded, play
     assert learner.post(matches, json={"simulations": 1}).status_code == 403
 
 
+def test_a_learner_cannot_post_a_well_formed_result_or_anothers_choice(guarded, player):
+    learner = guarded.client(guarded.http.post(f"/v1/players/{player}/token").json()["token"])
+    assert learner.post("/v1/games/g/players/another/choices", json=CHOICE).status_code == 403
+    for route, body in {
+        "moves": {"scores": {"a": 0}},
+        "finish": {"result": 1},
+        "difficulty": {"levels": ["a", "b"]},
+        "results": {"level": "a", "result": 1},
+    }.items():
+        address, body = f"/v1/games/g/players/{player}/{route}", body | {"event_id": route}
+        assert learner.post(address, json=body).status_code == 403
+        assert guarded.http.post(address, json=body).status_code == 200
+
+
+def test_a_learner_cannot_take_the_id_of_the_games_event_or_of_their_own_match(guarded, player):
+    learner = guarded.client(guarded.http.post(f"/v1/players/{player}/token").json()["token"])
+    own = f"/v1/games/connect-four/players/{player}"
+    match = learner.post(f"{own}/matches", json={}).json()
+    learner.post(f"{own}/choices", json=CHOICE).raise_for_status()
+    taken = {"choices": [CHOICE | {"event_id": f"match-{match['id']}"}]}
+    learner.post(f"{own}/choices/batch", json=taken).raise_for_status()
+    assert guarded.http.post(f"{own}/choices", json=CHOICE).json()["duplicate"] is False
+    while not match["report"]:
+        move = {"turn": match["turn"], "move": match["legal"][0]}
+        match = learner.post(f"{own}/matches/{match['id']}/moves", json=move).json()
+    events = guarded.http.get(f"{own}/export").json()["events"]
+    assert [it["sender"] for it in events] == ["learner", "learner", "game", "game"]
+
+
+def test_a_learner_starts_only_so_many_games(guarded, player):
+    learner = guarded.client(guarded.http.post(f"/v1/players/{player}/token").json()["token"])
+    *taken, refusal = (
+        learner.post(f"/v1/games/g{it}/players/{player}/choices", json=CHOICE) for it in range(51)
+    )
+    assert {it.status_code for it in taken} == {200}
+    assert refusal.status_code == 403 and "records in 50 games" in refusal.json()["detail"]
+
+
 def test_a_learner_who_asks_too_often_is_slowed_and_no_one_else(guarded, player):
     learner = guarded.client(guarded.http.post(f"/v1/players/{player}/token").json()["token"])
     answers = (learner.get("/v1/status") for _ in range(2000))

@@ -3,13 +3,14 @@
 import random
 from collections import Counter
 from collections.abc import Sequence
+from typing import Annotated
 
 import sqlalchemy as sa
 from pydantic import Field
 
 from playsense.errors import InputError
 from playsense.profiles.errors import ConflictError, NotFoundError
-from playsense.profiles.events import Label, Name, Strict, Target, Text, example
+from playsense.profiles.events import Label, Name, Strict, Target, Text, checked_name, example
 from playsense.profiles.schema import classes, learners
 from playsense.profiles.store import Store
 from playsense.skill.mastery import Mastery
@@ -39,6 +40,14 @@ class Plan(Strict):
     )
 
 
+class Deal(Strict):
+    model_config = example(groups=["A", "B"])
+    groups: list[Annotated[Label, Field(min_length=1)]] = Field(
+        min_length=1, max_length=MOST_GROUPS
+    )
+    seed: int | None = None
+
+
 def class_ids(store: Store) -> list[str]:
     with store.database.reading() as connection:
         return sorted(connection.scalars(sa.select(classes.c.id)))
@@ -49,7 +58,7 @@ def set_plan(store: Store, class_id: str, plan: Plan) -> None:
     goal_of(store, plan)
     upsert = store.database.upsert(classes, ["id"], list(Plan.model_fields))
     with store.database.writing() as connection:
-        connection.execute(upsert, {"id": class_id, **plan.model_dump()})
+        connection.execute(upsert, {"id": checked_name(class_id), **plan.model_dump()})
 
 
 def goal_of(store: Store, plan: Plan) -> Mastery | None:
@@ -58,12 +67,13 @@ def goal_of(store: Store, plan: Plan) -> Mastery | None:
 
 
 def read_class(store: Store, class_id: str) -> tuple[Plan, list[Learner]]:
+    class_id = checked_name(class_id)
     with store.database.reading() as connection:
         return _plan(connection, class_id), _members(connection, class_id)
 
 
 def class_of(store: Store, player: str) -> tuple[Plan, Learner] | None:
-    query = sa.select(learners).where(learners.c.player == player)
+    query = sa.select(learners).where(learners.c.player == checked_name(player))
     with store.database.reading() as connection:
         if row := connection.execute(query).first():
             learner = Learner(player=player, name=row.name, group=row.group_name)
@@ -81,48 +91,46 @@ def enrol(
     store: Store, connection: sa.Connection, class_id: str, roster: Sequence[Learner]
 ) -> None:
     """`add_learners`, within a transaction. The class is made if need be, and locked."""
+    class_id = checked_name(class_id)
     claim = store.database.upsert(classes, ["id"], ["id"])
     connection.execute(claim, {"id": class_id, **Plan().model_dump()})
-    members = {learner.player: learner.model_dump() for learner in _members(connection, class_id)}
-    for learner in roster:
-        given = learner.model_dump(exclude_unset=learner.player in members)
-        members[learner.player] = members.get(learner.player, {}) | given
-    if len(members) > MOST_LEARNERS:
-        raise InputError(f"A class has at most {MOST_LEARNERS:,} learners, not {len(members):,}.")
-    # Two classes that both number their learners from 1 must not come to share records.
     players = sorted({learner.player for learner in roster})
-    elsewhere = sa.select(learners).where(
-        learners.c.player.in_(players), learners.c.class_id != class_id
-    )
-    if taken := connection.execute(elsewhere).first():
-        raise ConflictError(
-            f"{taken.player!r} is in the class {taken.class_id!r}. Remove them from it if this is "
-            "the same person, and otherwise give one of the two another id."
-        )
-    rows = [
-        {
-            "player": it["player"],
-            "class_id": class_id,
-            "name": it["name"],
-            "group_name": it["group"],
-        }
-        for it in map(members.__getitem__, players)
-    ]
+    _check_size(len(players))
+    rows = {}
+    for row in connection.execute(sa.select(learners).where(learners.c.player.in_(players))):
+        # Two classes that both number their learners from 1 must not come to share records.
+        if row.class_id != class_id:
+            raise ConflictError(
+                f"{row.player!r} is in the class {row.class_id!r}. Remove them from it if this is "
+                "the same person, and otherwise give one of the two another id."
+            )
+        rows[row.player] = row._asdict()
+    size = sa.select(sa.func.count()).where(learners.c.class_id == class_id)
+    _check_size(connection.execute(size).scalar_one() + len(players) - len(rows))
+    for learner in roster:
+        given = learner.model_dump(exclude_unset=learner.player in rows)
+        if "group" in given:
+            given["group_name"] = given.pop("group")
+        rows.setdefault(learner.player, {"class_id": class_id}).update(given)
     if rows:
-        connection.execute(
-            store.database.upsert(learners, ["player"], ["name", "group_name"]), rows
-        )
+        upsert = store.database.upsert(learners, ["player"], ["name", "group_name"])
+        connection.execute(upsert, [rows[player] for player in players])
 
 
-def deal_groups(store: Store, class_id: str, groups: Sequence[str], seed: int | None) -> None:
+def _check_size(size: int) -> None:
+    if size > MOST_LEARNERS:
+        raise InputError(f"A class has at most {MOST_LEARNERS:,} learners, not {size:,}.")
+
+
+def deal_groups(store: Store, class_id: str, deal: Deal) -> None:
     """Put each learner who has no group in one of these at random, keeping their sizes even."""
     _, members = read_class(store, class_id)
     sizes = Counter(learner.group for learner in members)
     waiting = [learner.player for learner in members if not learner.group]
-    random.Random(seed).shuffle(waiting)
+    random.Random(deal.seed).shuffle(waiting)
     dealt = []
     for player in waiting:
-        smallest = min(groups, key=sizes.__getitem__)
+        smallest = min(deal.groups, key=sizes.__getitem__)
         sizes[smallest] += 1
         dealt.append(Learner(player=player, group=smallest))
     add_learners(store, class_id, dealt)
@@ -130,6 +138,7 @@ def deal_groups(store: Store, class_id: str, groups: Sequence[str], seed: int | 
 
 def remove_learner(store: Store, class_id: str, player: str) -> None:
     """Take a learner off the roster. Their record stays."""
+    class_id, player = checked_name(class_id), checked_name(player)
     place = learners.delete().where(learners.c.class_id == class_id, learners.c.player == player)
     with store.database.writing() as connection:
         connection.execute(place)
@@ -138,7 +147,7 @@ def remove_learner(store: Store, class_id: str, player: str) -> None:
 def delete_class(store: Store, class_id: str) -> None:
     """Delete the plan and the roster. The learners' records stay."""
     with store.database.writing() as connection:
-        connection.execute(classes.delete().where(classes.c.id == class_id))
+        connection.execute(classes.delete().where(classes.c.id == checked_name(class_id)))
 
 
 def _plan(connection: sa.Connection, class_id: str) -> Plan:

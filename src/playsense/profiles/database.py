@@ -3,24 +3,22 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
-from alembic import command
-from alembic.config import Config
-from alembic.migration import MigrationContext
-from alembic.script import ScriptDirectory
 from sqlalchemy.dialects import postgresql, sqlite
 
 from playsense.errors import InputError, import_extra
 from playsense.matches.calibrations import data_folder
 from playsense.profiles.errors import StorageError
+from playsense.profiles.migrations import REVISIONS, upgrade
 from playsense.saving import FilePath
 
-_PATIENCE = 10  # seconds to wait for a new connection or the database's lock
+PATIENCE = 10  # seconds to wait for a connection or a lock
 _MIGRATION_LOCK = 0x706C6179
+_VERSIONS = sa.table("alembic_version", sa.column("version_num"))
 _SECRETS = ("password", "sslpassword")
 
 # A commit returns only when the disk has it, and what is deleted is overwritten.
@@ -35,8 +33,7 @@ class Database:
         # SQLAlchemy hides the password before the @, but not one in the query.
         self.name = str(url.database if self.is_sqlite else url.difference_update_query(_SECRETS))
         self._engine = _sqlite_engine(url) if self.is_sqlite else _postgresql_engine(url)
-        # SQLite's own way to wait for a writer is to sleep and try again.
-        self._one_writer = threading.Lock() if self.is_sqlite else nullcontext()
+        self._writer_lock = threading.Lock()
         try:
             self._migrate()
         except BaseException:
@@ -57,7 +54,7 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[sa.Connection]:
         """Yield a transaction, which is on the disk when the block ends, or else undone."""
-        with self._one_writer, self._connected() as connection:
+        with self._turn_to_write(), self._connected() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
@@ -71,8 +68,23 @@ class Database:
     def scrub(self) -> None:
         """Empty SQLite's log, which still holds rows that were deleted."""
         if self.is_sqlite:
-            with self._one_writer, self._connected() as connection:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            with self._turn_to_write(), self._connected() as connection:
+                busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+            if busy:
+                raise self._error("a long read keeps deleted rows in its log. Delete again.")
+
+    @contextmanager
+    def _turn_to_write(self) -> Iterator[None]:
+        """Threads queue here, as SQLite's own way to wait is to sleep and try again."""
+        if not self.is_sqlite:
+            yield
+            return
+        if not self._writer_lock.acquire(timeout=PATIENCE):
+            raise self._error(f"other writes have held it for {PATIENCE} seconds.")
+        try:
+            yield
+        finally:
+            self._writer_lock.release()
 
     @contextmanager
     def _connected(self) -> Iterator[sa.Connection]:
@@ -81,28 +93,29 @@ class Database:
                 yield connection
         except (sa.exc.DBAPIError, sa.exc.TimeoutError) as error:
             reason = str(getattr(error, "orig", error)).partition("\n")[0]
-            raise StorageError(f"Cannot use the database {self.name}: {reason}") from error
+            raise self._error(reason) from error
+
+    def _error(self, reason: str) -> StorageError:
+        return StorageError(f"Cannot use the database {self.name}: {reason}")
 
     def _migrate(self) -> None:
-        config = Config()
-        config.set_main_option("script_location", "playsense.profiles:migrations")
-        known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
+        found = []
         with self.reading() as connection:
-            found = MigrationContext.configure(connection).get_current_heads()
-        if unknown := set(found) - set(known):
+            if sa.inspect(connection).has_table(_VERSIONS.name):
+                found = [*connection.scalars(sa.select(_VERSIONS))]
+        if unknown := set(found) - set(REVISIONS):
             raise StorageError(
                 f"{self.name} has format {min(unknown)}, from a newer playsense or another "
-                f"program. This playsense reads up to {known[0]}, and has left it untouched."
+                f"program. This playsense reads up to {REVISIONS[-1]}, and has left it untouched."
             )
         if self.is_sqlite:
             with self._connected() as connection:
                 connection.exec_driver_sql("PRAGMA journal_mode=WAL")
-        if found != (known[0],):
+        if found != [REVISIONS[-1]]:
             with self.writing() as connection:
                 if not self.is_sqlite:
                     connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-                config.attributes["connection"] = connection
-                command.upgrade(config, "head")
+                upgrade(connection, REVISIONS[-1])
 
 
 def _url(location: FilePath) -> sa.URL:
@@ -128,7 +141,8 @@ def _sqlite_engine(url: sa.URL) -> sa.Engine:
     except OSError as error:
         raise StorageError(f"Cannot make the database {path}: {error.strerror}.") from error
     # With no isolation level, the driver leaves it to us to begin a transaction.
-    engine = sa.create_engine(url, connect_args={"timeout": _PATIENCE, "isolation_level": None})
+    options = {"isolation_level": None} | ({} if "timeout" in url.query else {"timeout": PATIENCE})
+    engine = sa.create_engine(url, connect_args=options, pool_timeout=PATIENCE)
 
     @sa.event.listens_for(engine, "connect")
     def prepare(connection: sqlite3.Connection, _: Any) -> None:
@@ -140,13 +154,6 @@ def _sqlite_engine(url: sa.URL) -> sa.Engine:
 
 def _postgresql_engine(url: sa.URL) -> sa.Engine:
     import_extra("psycopg", "postgres")
-    engine = sa.create_engine(url, connect_args={"connect_timeout": _PATIENCE}, pool_pre_ping=True)
+    from playsense.profiles.postgresql import postgresql_engine
 
-    @sa.event.listens_for(engine, "connect")
-    def prepare(connection: Any, _: Any) -> None:
-        connection.execute(f"SET lock_timeout = '{_PATIENCE}s'")
-        if connection.execute("SHOW synchronous_commit").fetchone()[0] == "off":
-            connection.execute("SET synchronous_commit = on")
-        connection.commit()
-
-    return engine
+    return postgresql_engine(url, PATIENCE)

@@ -7,6 +7,10 @@ class ConflictError(InputError):
     """The request contradicts what is stored."""
 
 
+class NotAllowedError(InputError):
+    """A learner may not do this, though the game's server may."""
+
+
 class NotFoundError(InputError):
     """There is no such class, learner or match."""
 

@@ -40,6 +40,8 @@ Signed: TypeAlias = Annotated[float, Field(ge=-1, le=1)]
 Number: TypeAlias = Annotated[float, Field(ge=-1e9, le=1e9)]
 Count: TypeAlias = Annotated[int, Field(ge=0, le=10**9)]
 Target: TypeAlias = Annotated[float, Field(gt=0, lt=1)]
+Sender: TypeAlias = Literal["game", "learner"]
+"""Each has its own set of event ids, so a learner cannot take one that the game will need."""
 Score: TypeAlias = Annotated[
     Share, AfterValidator(check_result), Field(description="The player's 1, 0.5 or 0.")
 ]

@@ -9,10 +9,13 @@ from pydantic_core import from_json, to_json
 
 from playsense.errors import InputError
 from playsense.profiles.answers import ANSWERS, Answer
-from playsense.profiles.events import Event, parse_event
+from playsense.profiles.cache import Cache
+from playsense.profiles.events import Event, Sender, parse_event
 from playsense.profiles.profile import MODEL, Profile
 from playsense.profiles.scales import Scale
 from playsense.profiles.schema import events, profiles, snapshots
+
+_CACHE_BYTES = 100_000_000
 
 _IDS: sa.BindParameter[int] = sa.bindparam("ids", expanding=True)
 _SNAPSHOTS = sa.select(snapshots).where(snapshots.c.profile_id.in_(_IDS))
@@ -39,17 +42,19 @@ class Recorded(NamedTuple):
     event: Event
     at: str
     answer: Answer
+    sender: Sender
 
 
 def recorded(row: sa.Row[*tuple[Any, ...]], *, duplicate: bool = False) -> Recorded:
     """Read a row of `events`."""
-    _, _, event_id, at, kind, content, answer = row
+    _, _, event_id, at, kind, content, answer, sender = row
     event = parse_event(from_json(content) | {"event_id": event_id, "type": kind})
     fields = from_json(answer) | {"event_id": event_id, "duplicate": duplicate}
-    return Recorded(event, at, ANSWERS[kind].model_validate(fields))
+    return Recorded(event, at, ANSWERS[kind].model_validate(fields), sender)
 
 
-def event_row(profile_id: int, seq: int, event: Event, at: str, answer: Answer) -> dict[str, Any]:
+def event_row(profile_id: int, seq: int, entry: Recorded) -> dict[str, Any]:
+    event, at, answer, sender = entry
     return {
         "profile_id": profile_id,
         "seq": seq,
@@ -58,6 +63,7 @@ def event_row(profile_id: int, seq: int, event: Event, at: str, answer: Answer) 
         "type": event.type,
         "content": event.model_dump_json(exclude={"event_id", "type"}, exclude_defaults=True),
         "answer": answer.model_dump_json(exclude={"event_id"}, exclude_defaults=True),
+        "sender": sender,
     }
 
 
@@ -79,28 +85,53 @@ def replayed(connection: sa.Connection, head: Head, scale: Scale) -> Profile:
     """Build a profile from its record alone. Its `new_points` are then the whole curve."""
     profile = Profile(head.game, head.player, scale)
     for entry in whole_record(connection, head.id):
-        profile.replay(*entry)
+        profile.replay(entry.event, entry.at, entry.answer)
     return profile
 
 
-def load(
-    connection: sa.Connection, heads: Iterable[Head], scales: Mapping[str, Scale]
-) -> tuple[dict[int, Profile], set[int]]:
-    """Return profiles by their ids, and the ids of those whose snapshots were of no use."""
-    by_id = {head.id: head for head in heads}
-    loaded = {id: Profile(head.game, head.player, scales[head.game]) for id, head in by_id.items()}
-    stale = {head.id for head in by_id.values() if head.saved}
-    if stale:
-        for id, model, calibration, state in connection.execute(_SNAPSHOTS, {"ids": [*stale]}):
-            current = (model, calibration) == (MODEL, loaded[id].scale.version)
-            if current and _restored(loaded[id], state):
-                stale.remove(id)
-    if behind := [id for id, head in by_id.items() if head.events > head.saved and id not in stale]:
-        for row in connection.execute(_TAILS, {"ids": behind}):
-            loaded[row[0]].replay(*recorded(row))
-    for id in stale:
-        loaded[id] = replayed(connection, by_id[id], loaded[id].scale)
-    return loaded, stale
+class Loader:
+    """Hands out profiles from memory, while they are true to the database, or else from it."""
+
+    def __init__(self, scales: Mapping[str, Scale]) -> None:
+        self._scales = scales
+        self.cache: Cache[Profile] = Cache(_CACHE_BYTES)
+
+    def read(self, connection: sa.Connection, head: Head) -> Profile:
+        """Return a copy, which is the caller's to change."""
+        profile = (self.recall([head]) or self.load(connection, [head]))[head.id]
+        copy = profile.copy()
+        self.remember({head.id: profile})
+        return copy
+
+    def recall(self, heads: Iterable[Head]) -> dict[int, Profile]:
+        """Take those that are in memory out of it, by their ids."""
+        found = ((head, self.cache.take(head.id)) for head in heads)
+        return {head.id: it for head, it in found if it and it.events == head.events}
+
+    def remember(self, committed: Mapping[int, Profile]) -> None:
+        for id, profile in committed.items():
+            self.cache.put(id, profile, profile.size)
+
+    def load(self, connection: sa.Connection, heads: Iterable[Head]) -> dict[int, Profile]:
+        """Return profiles from the database, by their ids."""
+        by_id = {head.id: head for head in heads}
+        loaded = {
+            id: Profile(it.game, it.player, self._scales[it.game]) for id, it in by_id.items()
+        }
+        stale = {head.id for head in by_id.values() if head.saved}
+        if stale:
+            for id, model, calibration, state in connection.execute(_SNAPSHOTS, {"ids": [*stale]}):
+                current = (model, calibration) == (MODEL, loaded[id].scale.version)
+                if current and _restored(loaded[id], state):
+                    stale.remove(id)
+        if behind := [id for id, it in by_id.items() if it.events > it.saved and id not in stale]:
+            for row in connection.execute(_TAILS, {"ids": behind}):
+                event, at, answer, _ = recorded(row)
+                loaded[row[0]].replay(event, at, answer)
+        for id in stale:
+            loaded[id] = replayed(connection, by_id[id], loaded[id].scale)
+            loaded[id].outdated = True
+        return loaded
 
 
 def _restored(profile: Profile, state: bytes) -> bool:

@@ -6,7 +6,6 @@ seed, so any worker can take a match up, and so can a server that has been resta
 
 import json
 import uuid
-from collections import OrderedDict
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,12 +16,14 @@ from playsense.games.turns import TurnGame
 from playsense.matches.opponent import Opponent
 from playsense.matches.turn_match import TurnMatch
 from playsense.profiles.answers import MatchAnswer
+from playsense.profiles.cache import Cache
 from playsense.profiles.errors import ConflictError, NotFoundError
+from playsense.profiles.events import checked_name
 from playsense.profiles.playing import keep_match, opponent_for
 from playsense.profiles.schema import open_matches
 from playsense.profiles.store import Store
 
-_REMEMBERED = 32  # each holds a search tree
+_CACHE_BYTES = 150_000_000  # a match that drops out is played through again
 
 
 @dataclass
@@ -34,6 +35,12 @@ class OpenMatch:
     """The player's moves."""
     answer: MatchAnswer | None = None
     """The record's, once the match is over."""
+
+    @property
+    def size(self) -> int:
+        """Roughly, the bytes of memory that it holds: mostly a search tree."""
+        simulations = max((it.decision.simulations for it in self.match.decisions), default=0)
+        return 50_000 + 16 * simulations * self.match.board.game.rules.max_moves
 
     def play(self, move: int) -> None:
         self.match.play(move)
@@ -50,10 +57,11 @@ class OpenMatches:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._remembered: OrderedDict[str, OpenMatch] = OrderedDict()
+        self._remembered: Cache[OpenMatch] = Cache(_CACHE_BYTES)
 
     def start(self, game: TurnGame, player: str, first: str, **terms: Any) -> OpenMatch:
         """Begin a match. The player's unfinished one, if any, is dropped and does not count."""
+        player = checked_name(player)
         opponent = opponent_for(self._store, game, player, **terms)
         row = {"id": uuid.uuid4().hex, "first": first, "opponent": json.dumps(opponent.to_json())}
         upsert = self._store.database.upsert(open_matches, ["player", "game"], [*row, "moves"])
@@ -67,16 +75,13 @@ class OpenMatches:
             row = connection.execute(query).first()
         if row is None:
             raise NotFoundError("There is no such match. Starting a new one drops the last.")
-        moves, found = json.loads(row.moves), self._remembered.pop(match_id, None)
+        moves, found = json.loads(row.moves), self._remembered.take(match_id)
         if found is None or found.played != moves[: len(found.played)]:
             opponent = Opponent.from_json(json.loads(row.opponent), game)
             found = OpenMatch(match_id, opponent, opponent.new_match(row.first))
             found.await_reply()
         for move in moves[len(found.played) :]:
             found.play(move)
-        self._remembered[match_id] = found
-        if len(self._remembered) > _REMEMBERED:
-            self._remembered.popitem(last=False)
         return self._kept(player, found)
 
     def play(self, game: TurnGame, player: str, match_id: str, turn: int, move: int) -> OpenMatch:
@@ -104,9 +109,10 @@ class OpenMatches:
             found.answer = keep_match(
                 self._store, player, found.opponent, report, event_id=event_id
             )
+        self._remembered.put(found.id, found, found.size)
         return found
 
 
 def _place(game: TurnGame, player: str, match_id: str) -> sa.ColumnElement[bool]:
-    columns = open_matches.c
+    columns, player = open_matches.c, checked_name(player)
     return (columns.player == player) & (columns.game == game.name) & (columns.id == match_id)

@@ -1,5 +1,6 @@
 """One player's models in one game: what the record adds up to. It knows nothing of storage."""
 
+import copy
 import dataclasses
 import hashlib
 from dataclasses import dataclass
@@ -42,6 +43,8 @@ class Profile:
         self.habits: dict[int, int] = {}
         self.new_points: list[Point] = []
         """Those from the events applied since the snapshot."""
+        self.outdated = False
+        """It was rebuilt from the whole record, and its stored snapshot and ratings are no use."""
         self.moves = 0
         """How many the unfinished match has had."""
         self._seed = int(hashlib.sha256(f"{game}/{player}".encode()).hexdigest()[:12], 16)
@@ -68,7 +71,12 @@ class Profile:
         """Roughly, the bytes of memory that it holds."""
         taste = 42_000 + 600 * len(self._taste.kinds) if self._taste else 0
         ratings = 40_000 * bool(self._skill) + 10_000 * bool(self.difficulty)
-        return 1000 + taste + ratings + 100 * (len(self.habits) + self._scores) + 500 * self.moves
+        listed = 100 * (len(self.habits) + self._scores) + 500 * (self.moves + len(self.new_points))
+        return 1000 + taste + ratings + listed
+
+    def copy(self) -> "Profile":
+        unchanging = self.scale, self.scale.calibration, *self.new_points
+        return copy.deepcopy(self, {id(it): it for it in unchanging})
 
     def apply(self, event: events.Event, at: str, target: float | None = None) -> Answer:
         """Take a new event. `target` is one that an instructor has set, and overrides the game's.

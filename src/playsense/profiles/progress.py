@@ -66,10 +66,11 @@ class Overview:
 
 def standing(curve: Sequence[Point], goal: Mastery | None) -> Standing:
     ratings, judge = [point.rating for point in curve], goal or _NO_GOAL
+    progress = judge.progress(ratings)
     return Standing(
-        progress=judge.progress(ratings),
+        progress=progress,
         goal=goal.elo if goal else None,
-        mastered_at=judge.reached_at(ratings),
+        mastered_at=judge.reached_at(ratings) if progress is Progress.MASTERED else None,
         matches=len(curve),
         score=statistics.fmean(point.result for point in curve) if curve else None,
         rating=ratings[-1] if curve else None,
@@ -84,7 +85,7 @@ def overview(store: Store, class_id: str) -> Overview:
     for row in rows:
         groups.setdefault(row.group, []).append(row)
     summaries = [_summary(name, plan, groups[name]) for name in sorted(groups)]
-    unit = min((curve[0].unit for curve in curves.values() if curve), default="elo")
+    unit = min((curve[0].unit for curve in curves.values()), default="elo")
     return Overview(class_id, plan, goal.elo if goal else None, unit, summaries, rows)
 
 

@@ -36,10 +36,13 @@ events = sa.Table(
     sa.Column("type", sa.Text, nullable=False),
     sa.Column("content", sa.Text, nullable=False),
     sa.Column("answer", sa.Text, nullable=False),
+    sa.Column("sender", sa.Text, nullable=False, server_default="game"),
 )
 
 # As one value, the ids of many players' events can be looked up in one indexed query.
-EVENT_KEY = sa.literal_column("(CAST(profile_id AS TEXT) || ':' || event_id)", sa.Text)
+EVENT_KEY = sa.literal_column(
+    "(CAST(profile_id AS TEXT) || ':' || sender || ':' || event_id)", sa.Text
+)
 sa.Index("one_event", EVENT_KEY, unique=True, _table=events)
 
 # Snapshots and ratings follow from the record, and are made again when a version changes.

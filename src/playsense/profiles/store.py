@@ -1,22 +1,21 @@
 """Players' records and the profiles that follow from them, in a database."""
 
 import uuid
-from collections import defaultdict
 from typing import Any, Self
 
 import sqlalchemy as sa
 
 from playsense.profiles import loading
 from playsense.profiles.answers import Answer
+from playsense.profiles.curves import Curves
 from playsense.profiles.database import Database
 from playsense.profiles.events import Event, checked_name, parse_event
-from playsense.profiles.loading import Head
-from playsense.profiles.profile import MODEL, Point, Profile
+from playsense.profiles.loading import Head, Loader
+from playsense.profiles.profile import Point, Profile
 from playsense.profiles.scales import known_scales
-from playsense.profiles.schema import learners, open_matches, profiles, ratings, tokens
+from playsense.profiles.schema import learners, open_matches, profiles, tokens
 from playsense.profiles.writing import Entry, Writer, answers_of, assigned_targets
 from playsense.saving import FilePath, Json
-from playsense.skill.rating import Rating
 
 _HEAD = sa.select(profiles).where(
     profiles.c.player == sa.bindparam("player"), profiles.c.game == sa.bindparam("game")
@@ -37,7 +36,9 @@ class Store:
     def __init__(self, database: FilePath | None = None) -> None:
         self.scales = known_scales()
         self.database = Database(database)
-        self.writer = Writer(self.database, self.scales)
+        self.loader = Loader(self.scales)
+        self._curves = Curves()
+        self.writer = Writer(self.database, self.loader)
 
     def __enter__(self) -> Self:
         return self
@@ -66,38 +67,28 @@ class Store:
                 return Profile(game, player, self.scales[game])
             if replay:
                 return loading.replayed(connection, Head(*row), self.scales[game])
-            return loading.load(connection, [Head(*row)], self.scales)[0][row.id]
+            return self.loader.read(connection, Head(*row))
 
     def curve(self, game: str, player: str) -> list[Point]:
         """Return a player's rating after each match."""
-        player = checked_name(player)
-        return self.curves(checked_name(game), [player]).get(player, [])
+        return next(iter(self.curves(game, [player]).values()), [])
 
     def curves(self, game: str, players: list[str]) -> dict[str, list[Point]]:
         """Return the curves of those who have one. Rated in both units, a player's is in Elo."""
-        scale, curves, stale = self.scales[game], defaultdict(list), set()
-        columns = ratings.c["seq", "at", "result", "target", "unit", "rating", "low", "high"]
-        query = (
-            sa.select(profiles.c.player, ratings.c.model, ratings.c.calibration, *columns)
-            .join(ratings)
-            .where(profiles.c.game == game, profiles.c.player.in_(players))
-            .order_by(ratings.c.profile_id, ratings.c.seq)
-        )
+        game, players = checked_name(game), [*map(checked_name, players)]
+        query = sa.select(profiles).where(profiles.c.game == game, profiles.c.player.in_(players))
         with self.database.reading() as connection:
-            rows = connection.execute(query).all()
-        for player, model, calibration, seq, at, result, target, unit, *rating in rows:
-            curves[player].append(Point(seq, at, result, target, unit, Rating(*rating)))
-            if model != MODEL or calibration != scale.version:
-                stale.add(player)
-        for player in stale:
-            curves[player] = self.profile(game, player, replay=True).new_points
+            heads = [*map(Head._make, connection.execute(query))]
+            curves = self._curves.read(connection, heads, self.scales[game])
         return {
-            player: [point for point in curve if point.unit == "elo"] or curve
+            player: [point for point in curve if point.unit == "elo"] or list(curve)
             for player, curve in curves.items()
+            if curve
         }
 
     def target(self, player: str) -> float | None:
         """Return the win rate that an instructor has set for this player's group."""
+        player = checked_name(player)
         with self.database.reading() as connection:
             return assigned_targets(connection, [player]).get(player)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 import sqlalchemy as sa
 
+from playsense.profiles.events import checked_name
 from playsense.profiles.schema import tokens
 from playsense.profiles.store import Store
 
@@ -18,7 +19,7 @@ def new_token() -> str:
 
 def issue_tokens(store: Store, players: Iterable[str]) -> dict[str, str]:
     """Give each player a new token, which ends their old one."""
-    issued = {player: new_token() for player in sorted(players)}
+    issued = {player: new_token() for player in sorted(map(checked_name, players))}
     rows = [{"player": player, "digest": _digest(token)} for player, token in issued.items()]
     if rows:
         with store.database.writing() as connection:

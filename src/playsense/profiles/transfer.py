@@ -1,15 +1,15 @@
 """One player's data as a JSON document, out of one database and into another."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeAlias
 
 import sqlalchemy as sa
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, SkipValidation, ValidationError
 
 from playsense.errors import InputError
 from playsense.profiles.answers import ANSWERS
 from playsense.profiles.classes import Learner, enrol
 from playsense.profiles.errors import ConflictError
-from playsense.profiles.events import Name, checked_name, complaint, parse_event
+from playsense.profiles.events import Name, Sender, checked_name, complaint, parse_event
 from playsense.profiles.loading import whole_record
 from playsense.profiles.schema import events, learners, profiles
 from playsense.profiles.store import Store
@@ -17,6 +17,7 @@ from playsense.profiles.writing import Entry
 from playsense.saving import Json, restoring
 
 _VERSION = 1
+_EVENTS_A_PART = 2000
 _TIME = r"^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9:.]{8,15}(Z|[+-][0-9:]{5})$"
 
 
@@ -28,11 +29,16 @@ class ExportedEvent(BaseModel):
     type: str
     at: Annotated[str, Field(pattern=_TIME)]
     answer: dict[str, Any]
+    sender: Sender = "game"
+
+
+# Checked events take far more memory than their JSON, so an import checks a part at a time.
+Events: TypeAlias = list[SkipValidation[ExportedEvent]]
 
 
 class Record(BaseModel):
     game: Name
-    events: list[ExportedEvent]
+    events: Events
 
 
 class Enrolment(Learner):
@@ -46,7 +52,7 @@ class ProfileExport(BaseModel):
     version: int = _VERSION
     game: Name
     player: Name
-    events: list[ExportedEvent]
+    events: Events
 
 
 class PlayerExport(BaseModel):
@@ -82,20 +88,14 @@ def import_player(store: Store, document: Json) -> int:
     A record that is already here may be a beginning of the export's, or the other way round. Two
     that have gone separate ways have no one order, and are refused.
     """
-    export = _parsed(document)
-    batch = [
-        _entry(record.game, export.player, number, exported)
-        for record in export.records
-        for number, exported in enumerate(record.events, 1)
-    ]
+    export, new = _parsed(document), 0
     with store.database.writing() as connection:
-        answers = store.writer.write_within(connection, batch)
-        for record in export.records:
-            _check_order(connection, export.player, record)
+        for record in sorted(export.records, key=lambda it: it.game):  # the order that all lock in
+            new += _take(store, connection, export.player, record)
         if export.learner:
             place = export.learner.model_copy(update={"player": export.player})
             enrol(store, connection, place.class_id, [place])
-    return sum(not answer.duplicate for answer in answers)
+    return new
 
 
 def _records(connection: sa.Connection, player: str, *only: sa.ColumnElement[bool]) -> list[Record]:
@@ -107,9 +107,10 @@ def _records(connection: sa.Connection, player: str, *only: sa.ColumnElement[boo
                 ExportedEvent(
                     **event.model_dump(mode="json"),
                     at=at,
+                    sender=sender,
                     answer=answer.model_dump(mode="json", exclude={"event_id", "duplicate"}),
                 )
-                for event, at, answer in whole_record(connection, head.id)
+                for event, at, answer, sender in whole_record(connection, head.id)
             ],
         )
         for head in connection.execute(query).all()
@@ -129,10 +130,27 @@ def _parsed(document: Json) -> PlayerExport:
     return PlayerExport(player=one.player, learner=None, records=[record])
 
 
-def _entry(game: str, player: str, number: int, exported: ExportedEvent) -> Entry:
+def _take(store: Store, connection: sa.Connection, player: str, record: Record) -> int:
+    """Return how many of a record's events were new."""
+    new = 0
+    for start in range(0, len(record.events), _EVENTS_A_PART):
+        part = enumerate(record.events[start : start + _EVENTS_A_PART], start + 1)
+        batch = [_entry(record.game, player, number, fields) for number, fields in part]
+        try:
+            answers = store.writer.write_within(connection, batch)
+        except InputError as error:
+            error.args = (f"In {record.game}, counting from event {start + 1}: {error}",)
+            raise
+        _check_order(connection, batch, start)
+        new += sum(not answer.duplicate for answer in answers)
+    return new
+
+
+def _entry(game: str, player: str, number: int, unchecked: object) -> Entry:
     try:
+        exported = ExportedEvent.model_validate(unchecked)
         event = parse_event(
-            {name: value for name, value in exported if name not in ("at", "answer")}
+            {name: value for name, value in exported if name not in ("at", "answer", "sender")}
         )
         fields = exported.answer | {"event_id": event.event_id, "duplicate": False}
         answer = ANSWERS[event.type].model_validate(fields)
@@ -140,19 +158,20 @@ def _entry(game: str, player: str, number: int, exported: ExportedEvent) -> Entr
     except ValueError as error:
         reason = complaint(error.errors()) if isinstance(error, ValidationError) else error
         raise InputError(f"Event {number} of {game}: {reason}") from error
-    return Entry(game, player, event, (exported.at, answer))
+    return Entry(game, player, event, exported.sender, (exported.at, answer))
 
 
-def _check_order(connection: sa.Connection, player: str, record: Record) -> None:
-    stored = connection.scalars(
-        sa.select(events.c.event_id)
+def _check_order(connection: sa.Connection, batch: list[Entry], start: int) -> None:
+    game, player = batch[0].game, batch[0].player
+    stored = connection.execute(
+        sa.select(events.c.sender, events.c.event_id)
         .join(profiles)
-        .where(profiles.c.player == player, profiles.c.game == record.game)
+        .where(profiles.c.player == player, profiles.c.game == game)
+        .where(events.c.seq.between(start + 1, start + len(batch)))
         .order_by(events.c.seq)
-        .limit(len(record.events))
     )
-    if stored.all() != [event.event_id for event in record.events]:
+    if stored.all() != [(entry.sender, entry.event.event_id) for entry in batch]:
         raise ConflictError(
-            f"{player} already has a different record in {record.game}. "
+            f"{player} already has a different record in {game}. "
             "Delete it first, if the export is to replace it."
         )

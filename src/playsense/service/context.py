@@ -3,7 +3,7 @@
 import asyncio
 import functools
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ from typing import Annotated, Any, TypeAlias, TypeVar
 
 from fastapi import Depends, HTTPException, Path, Request
 
+from playsense.profiles.answers import Answer
 from playsense.profiles.events import Event, Name
 from playsense.profiles.open_matches import OpenMatches
 from playsense.profiles.profile import Profile
@@ -86,7 +87,12 @@ class Subject:
         return self.service.store.profile(self.game, self.player)
 
     async def record(self, event: Event) -> Any:
-        return (await self.service.recorder.record([Entry(self.game, self.player, event)]))[0]
+        return (await self.record_all([event]))[0]
+
+    async def record_all(self, events: Iterable[Event]) -> list[Answer]:
+        sender = self.caller.sender
+        batch = [Entry(self.game, self.player, event, sender) for event in events]
+        return await self.service.recorder.record(batch)
 
 
 GameId: TypeAlias = Annotated[Name, Path(examples=["town"])]

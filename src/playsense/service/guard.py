@@ -8,13 +8,14 @@ from urllib.parse import urlsplit
 
 from fastapi import HTTPException
 from starlette.datastructures import Headers
-from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from playsense.profiles import tokens
-from playsense.profiles.errors import StorageError
+from playsense.profiles.events import Sender
 from playsense.profiles.store import Store
+from playsense.service.patience import impatient
 from playsense.service.rates import RateLimit
+from playsense.service.refusals import EXPLAINED, refusal
 from playsense.service.settings import ADDRESS_RATE, EVENTS_A_REQUEST, LEARNER_RATE, Settings
 
 _POLICY = b"default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
@@ -29,6 +30,10 @@ _HEADERS = [
 class Caller:
     learner: str | None
     """None for the operator: the instructor, or a game's server."""
+
+    @property
+    def sender(self) -> Sender:
+        return "game" if self.learner is None else "learner"
 
     def check_reach(self, player: str) -> None:
         if self.learner not in (None, player):
@@ -107,15 +112,14 @@ class Guard:
 
         try:
             await self._admit(scope)
-        except StorageError:
-            refusal = JSONResponse({"detail": "The database cannot be reached."}, 503)
-        except HTTPException as error:
-            refusal = JSONResponse({"detail": error.detail}, error.status_code, error.headers)
+        except EXPLAINED as error:
+            response = refusal(error)
         else:
-            return await self._app(scope, receive, send_marked)
+            in_time = impatient(receive) if scope["type"] == "http" else receive
+            return await self._app(scope, in_time, send_marked)
         if scope["type"] == "websocket":
             return await send({"type": "websocket.close"})
-        return await refusal(scope, receive, send_marked)
+        return await response(scope, receive, send_marked)
 
     async def _admit(self, scope: Scope) -> None:
         headers = Headers(scope=scope)

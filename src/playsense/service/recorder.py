@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from fastapi import HTTPException
 
 from playsense.profiles.answers import Answer
+from playsense.profiles.errors import StorageError
 from playsense.profiles.writing import Batch, Outcome, Writer, answers_of
 from playsense.service.settings import MOST_WAITING
 
@@ -46,6 +47,9 @@ class Recorder:
             try:
                 outcomes = await loop.run_in_executor(self._thread, self._writer.write, batches)
             except Exception as error:
+                if isinstance(error, StorageError):  # those behind would each wait as long again
+                    taken += self._queue
+                    self._queue, self._waiting = deque(), 0
                 outcomes = [error] * len(taken)
             for (_, done), outcome in zip(taken, outcomes, strict=True):
                 if not done.cancelled():

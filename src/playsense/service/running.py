@@ -20,7 +20,8 @@ from playsense.profiles.store import Store
 from playsense.profiles.tokens import new_token
 from playsense.service.app import create_app
 from playsense.service.guard import is_loopback
-from playsense.service.settings import MESSAGE_BYTES, Settings
+from playsense.service.patience import ImpatientProtocol
+from playsense.service.settings import MESSAGE_BYTES, UNREAD_PATIENCE, Settings
 
 _HANDOVER = "PLAYSENSE_WORKER_SETTINGS"
 _USUAL_PORTS = {"http": ":80", "https": ":443"}
@@ -49,6 +50,7 @@ def serve(settings: Settings, host: str, port: int, workers: int) -> None:
             f"{__name__}:worker",
             factory=True,
             workers=workers,
+            http=ImpatientProtocol,
             log_level="warning",
             access_log=False,
             server_header=False,
@@ -115,6 +117,10 @@ def _listen(host: str, port: int) -> socket.socket:
             f"Cannot listen on {host}:{port}: {reason}. Try another --port."
         ) from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if sys.platform == "linux":  # closing would wait for ever on a client that has stopped reading
+        listener.setsockopt(
+            socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, int(1000 * UNREAD_PATIENCE)
+        )
     return listener
 
 

@@ -5,16 +5,16 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any, TypeVar
 
-from fastapi import HTTPException, WebSocket, WebSocketDisconnect
+from fastapi import WebSocket, WebSocketDisconnect
 from pydantic import ValidationError
 from pydantic_core import to_json
 from starlette.status import WS_1000_NORMAL_CLOSURE, WS_1008_POLICY_VIOLATION
 
-from playsense.errors import InputError, PlaysenseError
-from playsense.profiles.errors import StorageError
+from playsense.errors import InputError
 from playsense.profiles.events import Strict, complaint
 from playsense.service.context import Service
 from playsense.service.rates import RateLimit
+from playsense.service.refusals import EXPLAINED, reason
 from playsense.service.settings import MESSAGE_RATE
 
 _Message = TypeVar("_Message", bound=Strict)
@@ -72,12 +72,8 @@ async def open_line(socket: WebSocket) -> AsyncIterator[Line]:
     with suppress(WebSocketDisconnect):
         try:
             yield line
-        except HTTPException as error:
-            refusal = error.detail
-        except StorageError:
-            refusal = "The database cannot be reached."
-        except PlaysenseError as error:
-            refusal = str(error)
+        except EXPLAINED as error:
+            refusal = reason(error)
         if refusal:
             await line.send("error", detail=refusal)
         with suppress(RuntimeError):

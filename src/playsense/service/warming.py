@@ -1,5 +1,6 @@
 """Runs each piece of compiled code once, so that no match stalls while it compiles or loads."""
 
+import logging
 import subprocess
 import sys
 import threading
@@ -13,6 +14,7 @@ from playsense.matches import catalogue
 from playsense.matches.matcher import Matcher
 from playsense.matches.opponent import Opponent
 from playsense.matches.sparring import spar
+from playsense.service.settings import COMPILE_PATIENCE
 from playsense.story import Story
 from playsense.taste.taste import Taste
 
@@ -78,7 +80,14 @@ def _warm(step: Callable[[], None]) -> None:
             step()
     except _NotCachedError:
         code = f"from {__name__} import {step.__name__} as step; step()"
-        subprocess.run([sys.executable, "-P", "-c", code], stderr=subprocess.DEVNULL)
+        command = [sys.executable, "-P", "-c", code]
+        try:
+            subprocess.run(command, stderr=subprocess.DEVNULL, timeout=COMPILE_PATIENCE)
+        except subprocess.TimeoutExpired:
+            logging.getLogger("uvicorn.error").warning(
+                "The compiler was stopped after %g seconds. The service will compile the rest.",
+                COMPILE_PATIENCE,
+            )
         step()
 
 

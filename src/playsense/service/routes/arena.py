@@ -7,7 +7,7 @@ import time
 from collections import deque
 from typing import Annotated
 
-from fastapi import APIRouter, WebSocket
+from fastapi import APIRouter, HTTPException, WebSocket
 from pydantic import Field
 
 from playsense.games.arena.actions import ALL_KEYS, Action
@@ -22,6 +22,7 @@ from playsense.profiles.scales import record_name
 from playsense.saving import Json
 from playsense.service.context import PlayerId
 from playsense.service.reports import ReportView
+from playsense.service.settings import COMPILE_PATIENCE
 from playsense.service.sockets import Hello, Line, open_line
 
 router = APIRouter()
@@ -80,9 +81,7 @@ async def fight(socket: WebSocket, player: PlayerId) -> None:
     async with open_line(socket) as line:
         hello, service = await line.sign_in(ArenaHello, player), line.service
         with service.fights.one_for(player):
-            if not service.arena_ready.done():
-                await line.send("warming")
-                await asyncio.wrap_future(service.arena_ready)
+            await _await_compiler(line)
             arena, setup = await asyncio.to_thread(_arena, hello.seconds)
             opponent = await asyncio.to_thread(
                 opponent_for, service.store, arena, player, target=hello.target
@@ -94,6 +93,14 @@ async def fight(socket: WebSocket, player: PlayerId) -> None:
             await line.check_token(player)
             kept = await asyncio.to_thread(keep_match, service.store, player, opponent, report)
         await line.send("report", report=ReportView.of(record_name(arena), report, kept))
+
+
+async def _await_compiler(line: Line) -> None:
+    if not (ready := line.service.arena_ready).done():
+        await line.send("warming")
+        await asyncio.wait([asyncio.wrap_future(ready)], timeout=COMPILE_PATIENCE)
+        if not ready.done():
+            raise HTTPException(503, "The arena is still being compiled. Try again later.")
 
 
 def _judge(side: ArenaSide, round: Round) -> Report:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Annotated, Any, TypeAlias
 
 from fastapi import APIRouter, Path, Request, Response
-from pydantic import Field
 
 from playsense.profiles import classes, progress, tokens
 from playsense.profiles.events import Label, Name, Strict, example
@@ -40,14 +39,6 @@ class Place(Strict):
     model_config = example(name="Learner 1", group="A")
     name: Label = ""
     group: Label = ""
-
-
-class Deal(Strict):
-    model_config = example(groups=["A", "B"])
-    groups: list[Annotated[Label, Field(min_length=1)]] = Field(
-        min_length=1, max_length=classes.MOST_GROUPS
-    )
-    seed: int | None = None
 
 
 @router.get("")
@@ -96,9 +87,9 @@ def remove_learner(service: Operator, class_id: ClassId, player: PlayerId) -> No
 
 
 @router.post("/{class_id}/deal")
-def deal_groups(service: Operator, class_id: ClassId, deal: Deal) -> Overview:
+def deal_groups(service: Operator, class_id: ClassId, deal: classes.Deal) -> Overview:
     """Put the learners who have no group into these, at random and evenly."""
-    classes.deal_groups(service.store, class_id, deal.groups, deal.seed)
+    classes.deal_groups(service.store, class_id, deal)
     return read_class(service, class_id)
 
 

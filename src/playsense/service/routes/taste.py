@@ -76,8 +76,7 @@ async def record_choice(subject: Own, choice: Chose) -> Any:
 async def record_choices(subject: Own, batch: Choices) -> Any:
     """Record one player's choices, in order, all or none."""
     subject.service.doorman.admit_batch(subject.caller, len(batch.choices))
-    entries = [Entry(subject.game, subject.player, choice) for choice in batch.choices]
-    return {"answers": await subject.service.recorder.record(entries)}
+    return {"answers": await subject.record_all(batch.choices)}
 
 
 @router.post("/v1/games/{game}/choices", response_model=ChoiceAnswers, max_body_size=BATCH_BYTES)

@@ -1,0 +1,366 @@
+"""Every route and socket, beside the same work through the library, at two sizes.
+
+Cold is a route's first call, about a player whom the server has not loaded. Warm is the median of
+the calls after it. The library's figure is warm, and uses the same database. A match's moves come
+through the library before each `finish`, so the server has to load that player each time.
+"""
+
+import asyncio
+import json
+import random
+import statistics
+from collections import defaultdict
+from time import perf_counter
+
+from service_harness import Client, options, serve
+from websockets.asyncio.client import connect
+
+import playsense
+from playsense.profiles import classes, progress, tokens, transfer
+from playsense.profiles.open_matches import OpenMatches
+from playsense.profiles.playing import KeptTaste, keep_match, opponent_for
+from playsense.profiles.roster import read_roster
+from playsense.profiles.store import Store, new_event
+from playsense.profiles.writing import Entry
+from playsense.story import Story, load_world
+from playsense.story.managers import TasteManager
+
+# The usual size. Each is multiplied by ten, but for the matches of each learner in the class.
+LEARNERS, CHOICES, MATCHES, KINDS, BATCH, ROUND_SECONDS = 100, 500, 20, 10, 100, 1
+PLAYING = 20  # learners with a match of Connect Four open
+TAIL = 30  # choices since a player's snapshot, which is about the mean
+MOST_CALLS, SECONDS_EACH = 20, 0.2
+OWN, CLASS = "/v1/games/{game}/players/{player}", "/v1/classes/{class_id}"
+GAME, FOUR = "g", playsense.game("connect-four")
+
+
+class School:
+    """Simulated learners, and the bodies of requests about them."""
+
+    def __init__(self, store, size):
+        self.store, self.size, self.draw = store, size, random.Random(size)
+        self.class_id, self.player = f"c{size}", None
+        self.kinds = [f"kind{it}" for it in range(KINDS * size)]
+        self.learners = [f"{size}-{it}" for it in range(LEARNERS * size)]
+        self.roster = "\n".join(["player", *self.learners]).encode()
+        self.plan = {"game": GAME, "goal": "1600", "targets": {"A": 0.6}}
+        self.enrol()
+        for learner in self.learners:
+            store.record(GAME, learner, *self.matches(MATCHES))
+
+    def enrol(self):
+        classes.set_plan(self.store, self.class_id, classes.Plan(**self.plan))
+        classes.add_learners(self.store, self.class_id, read_roster(self.roster))
+
+    def new_player(self, history):
+        self.player = self.new_id()
+        self.record(*history())
+        self.record(*(self.choice() for _ in range(TAIL)))
+
+    def new_id(self):
+        return f"{self.draw.getrandbits(128):032x}"
+
+    def record(self, *events):
+        return self.store.record(GAME, self.player, *events)
+
+    def event(self, type, **fields):
+        return {"type": type, "event_id": self.new_id(), **fields}
+
+    def choice(self):
+        offered = self.draw.sample(self.kinds, 3)
+        return self.event("choice", offered=offered, chosen=min(offered))
+
+    def choices(self, usual=CHOICES):
+        return [self.choice() for _ in range(usual * self.size)]
+
+    def matches(self, count):
+        shown = ({"result": self.draw.randrange(2), "strength": 0.3} for _ in range(count))
+        return [self.event("match", target=0.5, evidence=it) for it in shown]
+
+    def levels(self):
+        return self.event("levels", levels=self.kinds)
+
+    def career(self):
+        return [self.levels(), *self.matches(MATCHES * self.size)]
+
+    def move(self):
+        return self.event("move", scores={kind: self.draw.uniform(-1, 1) for kind in self.kinds})
+
+
+def taste_cases(school):
+    """Yield a route, the library's way to do it, what makes its body, and what must come first."""
+    store, kinds, event = school.store, school.kinds, school.event
+
+    def taste():
+        return store.profile(GAME, school.player).taste
+
+    def for_many():
+        players = school.learners[: BATCH * school.size // 10]
+        batch = [it | {"player": school.draw.choice(players)} for it in school.choices(BATCH)]
+        return {"choices": batch}
+
+    def record_for_many(body):
+        batch = [Entry(GAME, it.pop("player"), new_event(**it)) for it in body["choices"]]
+        store.writer.write([batch])
+
+    yield f"POST {OWN}/choices", school.record, school.choice
+    yield (
+        f"POST {OWN}/choices/batch",
+        lambda body: school.record(*body["choices"]),
+        lambda: {"choices": school.choices(BATCH)},
+    )
+    yield "POST /v1/games/{game}/choices", record_for_many, for_many
+    yield f"POST {OWN}/probes", school.record, lambda: event("probe", offered=kinds[:2])
+    yield f"POST {OWN}/kinds", school.record, lambda: event("kinds", kinds=kinds)
+    yield f"GET {OWN}/taste", lambda _: taste().estimate()
+    yield f"GET {OWN}/recommendation", lambda _: taste().recommend()
+    yield f"GET {OWN}/prediction?offered=kind0", lambda _: taste().predict(["kind0"])
+    yield f"GET {OWN}/export", lambda _: transfer.export_profile(store, GAME, school.player)
+    yield "GET /v1/players/{player}/export", lambda _: transfer.export_player(store, school.player)
+
+
+def skill_cases(school):
+    store, event = school.store, school.event
+
+    def curve():
+        return store.curve(GAME, school.player)
+
+    yield f"POST {OWN}/moves", school.record, school.move
+    yield (
+        f"POST {OWN}/finish",
+        school.record,
+        lambda: event("finish", result=1),
+        lambda: school.record(*(school.move() for _ in range(20))),
+    )
+    yield f"POST {OWN}/difficulty", school.record, school.levels
+    yield f"POST {OWN}/results", school.record, lambda: event("result", level="kind1", result=1)
+    yield f"GET {OWN}/difficulty", lambda _: store.profile(GAME, school.player).difficulty.next()
+    yield f"GET {OWN}/rating", lambda _: store.profile(GAME, school.player).standing()
+    yield f"GET {OWN}/history", lambda _: curve()
+    yield f"GET {OWN}/mastery", lambda _: progress.standing(curve(), None)
+    yield "GET /v1/players/{player}", lambda _: store.games(school.player)
+    yield "POST /v1/players/{player}/token", lambda _: tokens.issue_tokens(store, [school.player])
+    yield "GET /v1/status", None
+    yield "GET /v1/arena", None
+
+
+def transfer_cases(school):
+    store = school.store
+    school.new_player(school.choices)
+    export = transfer.export_player(store, school.player).model_dump(mode="json")
+
+    def erase(_=None):
+        store.delete(school.player)
+
+    def restore(_=None):
+        transfer.import_player(store, export)
+
+    yield "POST /v1/import", restore, lambda: export, erase
+    yield f"DELETE {OWN}", erase, bytes, restore
+    yield "DELETE /v1/players/{player}", erase, bytes, restore
+
+
+def class_cases(school):
+    store, name = school.store, school.class_id
+    school.player, deal = school.learners[0], {"groups": ["A", "B"]}
+
+    def then_overview(change):
+        return lambda body: (change(store, name, body), progress.overview(store, name))
+
+    def ungroup():
+        ungrouped = [classes.Learner(player=it, group="") for it in school.learners]
+        classes.add_learners(store, name, ungrouped)
+
+    def place(_):
+        classes.add_learners(store, name, [classes.Learner(player=school.player)])
+
+    set_plan = then_overview(lambda *it: classes.set_plan(*it[:2], classes.Plan(**it[2])))
+    add = then_overview(lambda *it: classes.add_learners(*it[:2], read_roster(it[2])))
+    deal_out = then_overview(lambda *it: classes.deal_groups(*it[:2], classes.Deal(**it[2])))
+    yield "GET /v1/classes", lambda _: classes.class_ids(store)
+    yield f"GET {CLASS}", lambda _: progress.overview(store, name)
+    yield f"PUT {CLASS}", set_plan, lambda: school.plan
+    yield f"POST {CLASS}/roster", add, lambda: school.roster
+    yield f"POST {CLASS}/deal", deal_out, lambda: deal, ungroup
+    yield f"POST {CLASS}/links.csv", lambda _: tokens.issue_tokens(store, school.learners)
+    yield f"GET {CLASS}/groups.csv", lambda _: progress.groups_csv(store, name)
+    yield f"GET {CLASS}/curves.csv", lambda _: progress.curves_csv(store, name)
+    yield f"PUT {CLASS}/learners/{{player}}", place, dict
+    yield (
+        f"DELETE {CLASS}/learners/{{player}}",
+        lambda _: classes.remove_learner(store, name, school.player),
+        bytes,
+        lambda: place(None),
+    )
+    yield f"DELETE {CLASS}", lambda _: classes.delete_class(store, name), bytes, school.enrol
+
+
+class Timings:
+    """Milliseconds, by route and by whether it went through the library."""
+
+    def __init__(self):
+        self.of = defaultdict(list)
+
+    async def call(self, route, awaitable):
+        began, answer = perf_counter(), await awaitable
+        self.of[route, False].append(1000 * (perf_counter() - began))
+        return answer
+
+    def run(self, route, work, *arguments):
+        began, answer = perf_counter(), work(*arguments)
+        self.of[route, True].append(1000 * (perf_counter() - began))
+        return answer
+
+    def cells(self, route):
+        http, library = self.of[route, False], self.of[route, True]
+        medians = (statistics.median(it[1:]) if it[1:] else None for it in (http, library))
+        return "".join(f"{it:9.2f}" if it else " " * 9 for it in (http[0], *medians))
+
+
+def a_few():
+    began = perf_counter()
+    for count in range(MOST_CALLS):
+        if count < 3 or perf_counter() - began < SECONDS_EACH:
+            yield count
+
+
+async def time_case(server, school, times, route, library, body=bytes, first=bytes):
+    names = {"game": GAME, "player": school.player, "class_id": school.class_id}
+    async with Client(server) as client:
+        for _ in a_few():
+            first()
+            await times.call(route, client.call(*route.format(**names).split(), body()))
+    for _ in a_few() if library else ():
+        first()
+        times.run(route, library, body())
+
+
+async def time_connect_four(server, school, times):
+    """Many learners move in turn, as a class does. After five moves each, one plays to the end."""
+    players, matches = school.learners[: PLAYING * school.size], OpenMatches(school.store)
+    start, read = f"POST {OWN}/matches", f"GET {OWN}/matches/{{match_id}}"
+    move, last = f"{start}/{{match_id}}/moves", "Connect Four: the last move and report"
+
+    async def call(route, player, body=b"", match_id=None):
+        address = route.format(game=FOUR.name, player=player, match_id=match_id)
+        return json.loads(await times.call(route, client.call(*address.split(), body)))
+
+    def play(player, found):
+        turn = len(found.played), found.match.legal_moves()[len(found.played) % 2 - 1]
+        found = matches.play(FOUR, player, found.id, *turn)
+        return found.match.over and found.match.report()
+
+    turns = players * 5 + players[:3] * 16
+    async with Client(server) as client:
+        views = {player: await call(start, player, {}) for player in players}
+        for player in turns:
+            if not (view := views[player])["report"]:
+                turn = {"turn": view["turn"], "move": view["legal"][view["turn"] % 2 - 1]}
+                views[player] = await call(move, player, turn, view["id"])
+                if views[player]["report"]:
+                    times.of[last, False].append(times.of[move, False].pop())
+        for player in players[:MOST_CALLS]:
+            await call(read, player, match_id=views[player]["id"])
+    opened = {it: times.run(start, matches.start, FOUR, it, "player") for it in players}
+    for player in turns:
+        if not opened[player].match.over and times.run(move, play, player, opened[player]):
+            times.of[last, True].append(times.of[move, True].pop())
+    for player in players[:MOST_CALLS]:
+        times.run(read, matches.find, FOUR, player, opened[player].id)
+
+
+async def ask(socket, **message):
+    await socket.send(json.dumps(message))
+    return json.loads(await socket.recv())
+
+
+async def time_story(server, school, times):
+    store, player, world = school.store, school.new_id(), load_world("town")
+    turn = {"type": "choice", "offered": [*world.kinds], "chosen": world.kinds[0]}
+    store.record("town", player, *[turn] * CHOICES * school.size)
+
+    def show(taste, story):
+        story.scene(), taste.keep(), taste.estimate()
+        return taste, story
+
+    def begin():
+        taste = KeptTaste.of(store, "town", player)
+        return show(taste, Story(world, TasteManager(world.kinds, 0, taste)))
+
+    def play(taste, story):
+        story.play("1"), show(taste, story)
+
+    address = f"ws://127.0.0.1:{server.port}{OWN.format(game='town', player=player)}/story"
+    for _ in range(3):
+        async with connect(address, proxy=None) as socket:
+            await times.call("story: the first scene", ask(socket))
+            for _ in range(10):
+                await times.call("story: a command", ask(socket, command="1"))
+        telling = times.run("story: the first scene", begin)
+        for _ in range(10):
+            times.run("story: a command", play, *telling)
+
+
+async def time_arena(server, school, times):
+    """The frames between come in real time: service_arena.py measures them."""
+    store, seconds = school.store, ROUND_SECONDS * school.size
+    arena = playsense.game("arena", seconds=seconds)
+
+    async def fight(player):
+        address = f"ws://127.0.0.1:{server.port}{OWN.format(game='arena', player=player)}/live"
+        async with connect(address, proxy=None) as socket:
+            await times.call("arena: the start", ask(socket, seconds=seconds))
+            while not (await ask(socket))["over"]:
+                pass
+            await times.call("arena: the report", socket.recv())
+
+    def begin(player):
+        return (opponent := opponent_for(store, arena, player)), opponent.new_match()
+
+    def end(player, opponent, match):
+        match.step(0), keep_match(store, player, opponent, match.report())
+
+    await fight(player := school.new_id())
+    await fight(player)
+    for _ in range(2):
+        opponent, match = times.run("arena: the start", begin, player)
+        for _ in range(arena.frames - 1):
+            match.step(0)
+        times.run("arena: the report", end, player, opponent, match)
+
+
+async def time_all(given, store, size):
+    school, times = School(store, size), Timings()
+    with await serve(given) as server:
+        for cases, history in [
+            (taste_cases, school.choices),
+            (skill_cases, school.career),
+            (transfer_cases, None),
+            (class_cases, None),
+        ]:
+            for case in cases(school):
+                if history:
+                    school.new_player(history)
+                await time_case(server, school, times, *case)
+        for feature in time_connect_four, time_story, time_arena:
+            await feature(server, school, times)
+        async with Client(server) as client:
+            paths = json.loads(await client.call("GET", "/openapi.json"))["paths"]
+        timed = {route.partition("?")[0] for route, _ in times.of}
+        assert {f"{method.upper()} {path}" for path in paths for method in paths[path]} <= timed
+        return times, server.megabytes()
+
+
+async def main(given):
+    with Store(given.database) as store:
+        (usual, memory), (large, more) = [await time_all(given, store, size) for size in (1, 10)]
+    print(f"{'Milliseconds':42}{'The usual size':>27}{'Ten times that':>27}")
+    print(f"{'':42}" + "     cold     warm  library" * 2)
+    for route in dict.fromkeys(route for route, _ in usual.of):
+        name = route.partition("?")[0].replace(OWN, "PLAYER").replace(CLASS, "CLASS")
+        print(f"{name:42}{usual.cells(route)}{large.cells(route)}")
+    print(f"{'The server at the end, in MB':42}{memory:27.0f}{more:27.0f}")
+
+
+with options(__doc__) as given:
+    asyncio.run(main(given))

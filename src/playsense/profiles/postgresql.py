@@ -1,0 +1,59 @@
+"""Connections to PostgreSQL on which no wait is endless. Whatever the user has set, wins."""
+
+from typing import Any
+
+import psycopg
+import sqlalchemy as sa
+
+_UNLESS_SET = (
+    "SELECT set_config(name, %s, false) FROM pg_settings WHERE name = %s AND source = 'default'"
+)
+
+
+class _Connection(psycopg.Connection[Any]):
+    """Keepalives find a dead host. A frozen server or proxy still acknowledges them."""
+
+    answer_within: float | None = None
+
+    def wait(self, gen: Any, interval: float = 0.1, timeout: float | None = None) -> Any:
+        try:
+            return super().wait(gen, interval, timeout or self.answer_within)
+        except psycopg.errors._WaitTimeout:
+            self.close()
+            silence = f"it gave no answer in {self.answer_within:g} seconds."
+            raise psycopg.OperationalError(silence) from None
+
+
+def postgresql_engine(url: sa.URL, patience: int) -> sa.Engine:
+    """Connections and locks get `patience` seconds, and a statement twice that."""
+    keepalives = {"keepalives_idle": patience, "keepalives_interval": 5, "keepalives_count": 2}
+    options: dict[str, Any] = {
+        "connect_timeout": patience,
+        "tcp_user_timeout": 2000 * patience,
+        **keepalives,
+    }
+    # The server's own keepalives free the locks of a worker that has been cut off.
+    settings = {"lock_timeout": 1000 * patience, "statement_timeout": 2000 * patience} | {
+        f"tcp_{name}": value for name, value in keepalives.items()
+    }
+    engine = sa.create_engine(url, pool_pre_ping=True, pool_timeout=patience)
+
+    @sa.event.listens_for(engine, "do_connect")
+    def connect(_dialect: Any, _record: Any, arguments: Any, given: dict[str, Any]) -> _Connection:
+        connection = _Connection.connect(*arguments, **(options | given))
+        connection.answer_within = patience
+        for name, value in settings.items():
+            connection.execute(_UNLESS_SET, [str(value), name])
+        if _setting(connection, "synchronous_commit") == "off":
+            connection.execute("SET synchronous_commit = on")
+        longest = int(_setting(connection, "statement_timeout")) / 1000
+        connection.commit()
+        connection.answer_within = longest + patience if longest else None
+        return connection
+
+    return engine
+
+
+def _setting(connection: _Connection, name: str) -> str:
+    [(value,)] = connection.execute("SELECT setting FROM pg_settings WHERE name = %s", [name])
+    return str(value)

@@ -1,0 +1,60 @@
+"""Ends the wait for a client that sends its request slowly, or never."""
+
+import asyncio
+
+from fastapi import HTTPException
+from starlette.types import Message, Receive
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+from playsense.service.settings import CLIENT_PATIENCE, SLOWEST_BODY
+
+
+class ImpatientProtocol(HttpToolsProtocol):
+    """Closes a connection on which no request's headers have come in time.
+
+    uvicorn's own timer starts only after a first answer, and any byte stops it.
+    """
+
+    _closing: asyncio.TimerHandle
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._await_headers()
+
+    def on_headers_complete(self) -> None:
+        self._closing.cancel()
+        super().on_headers_complete()
+
+    def on_response_complete(self) -> None:
+        super().on_response_complete()
+        if self.cycle.response_complete:  # or else the next request is here already
+            self._await_headers()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._closing.cancel()
+        super().connection_lost(exc)
+
+    def _await_headers(self) -> None:
+        self._closing = self.loop.call_later(CLIENT_PATIENCE, self.transport.close)
+
+
+def impatient(receive: Receive) -> Receive:
+    """Refuse a body that stops or trickles. Waiting spends our patience, and bytes restore it."""
+    left: float | None = CLIENT_PATIENCE
+
+    async def receive_in_time() -> Message:
+        nonlocal left
+        try:
+            async with asyncio.timeout(left) as timer:
+                message = await receive()
+        except TimeoutError:
+            detail = f"The body stopped, or came at under {SLOWEST_BODY:,} bytes a second."
+            raise HTTPException(408, detail, {"Connection": "close"}) from None
+        if message.get("more_body") and (due := timer.when()):
+            unspent = due - asyncio.get_running_loop().time()
+            left = min(unspent + len(message["body"]) / SLOWEST_BODY, CLIENT_PATIENCE)
+        else:
+            left = None
+        return message
+
+    return receive_in_time
