@@ -236,7 +236,7 @@ async def time_case(server, school, times, route, library, body=bytes, first=byt
 
 
 async def time_connect_four(server, school, times):
-    """Many learners move in turn, as a class does. After five moves each, one plays to the end."""
+    """Many learners move in turn, as a class does. After five moves each, three play to the end."""
     players, matches = school.learners[: PLAYING * school.size], OpenMatches(school.store)
     start, read = f"POST {OWN}/matches", f"GET {OWN}/matches/{{match_id}}"
     move, last = f"{start}/{{match_id}}/moves", "Connect Four: the last move and report"
@@ -261,6 +261,8 @@ async def time_connect_four(server, school, times):
                     times.of[last, False].append(times.of[move, False].pop())
         for player in players[:MOST_CALLS]:
             await call(read, player, match_id=views[player]["id"])
+    for player in players:  # so that the library meets the same opponent
+        school.store.delete(player, FOUR.name)
     opened = {it: times.run(start, matches.start, FOUR, it, "player") for it in players}
     for player in turns:
         if not opened[player].match.over and times.run(move, play, player, opened[player]):
