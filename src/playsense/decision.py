@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from playsense.compiled import Floats, inlined
+from playsense.compiled import Floats, Ints, inlined
 
 _PLAIN_BLUNDER_LOSS = 0.0075  # of the greatest lead: 3 of 400 health
 _PLAIN_BLUNDER_SHARE = 0.1
@@ -40,6 +40,8 @@ class Decision:
     """False while the other side has stopped trying to score."""
     winning: int | None = None
     """The index of a move that wins at once."""
+    forced: Ints | int = 0
+    """For each move, the number of moves to a proven win, or minus that to a proven loss, or 0."""
     simulations: int = 0
     """How many were run. With the seed, this replays a timed search exactly."""
 

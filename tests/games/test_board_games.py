@@ -1,5 +1,6 @@
 import random
 
+import numpy as np
 import pyspiel
 import pytest
 
@@ -32,6 +33,20 @@ def test_a_line_does_not_wrap_round_the_board():
     board = after("in-a-row:3,4,3", [2, 8, 3, 9, 4])
     assert str(board).splitlines() == [" 0  1  X  X", " X  5  6  7", " O  O 10 11"]
     assert not board.over
+
+
+@pytest.mark.parametrize(
+    ("moves", "sensible"),
+    [
+        ([0, 9, 1, 10, 3, 11], [2]),  # the win in the gap comes before the block
+        ([0, 9, 35, 10, 20, 11], [12]),
+        ([6, 18, 7, 20, 8, 30, 35, 5], None),  # the edge and the other side have closed that line
+    ],
+)
+def test_a_playout_in_a_row_wins_or_else_blocks(moves, sensible):
+    board, out = after("in-a-row:4,9,4", moves), np.zeros(36, np.int64)
+    count = board.game.rules.calls.sensible(board.state, out)
+    assert sorted(out[:count]) == (sensible or board.legal_moves())
 
 
 @pytest.mark.parametrize(

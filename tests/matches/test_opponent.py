@@ -136,8 +136,10 @@ def test_a_player_who_never_attacks_is_attacked_and_beaten(arena):
         assert match.report().result == 0 and frame.p1.hp < 200
 
 
-def test_full_strength_beats_the_published_search(arena):
-    opponent = Opponent(arena, style="strongest", skill=Skill(), seed=1)
+def test_full_strength_beats_the_published_search_with_the_same_character():
+    opponent = Opponent(
+        playsense.game("arena", p1="BASALT"), style="strongest", skill=Skill(), seed=1
+    )
     assert np.mean([match.result for match in spar(opponent, "uct:400", 6, seed=1)]) <= 1 / 6
 
 

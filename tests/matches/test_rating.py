@@ -11,25 +11,25 @@ from playsense.matches.calibrating import calibration_for
 from playsense.matches.calibrations import calibration_path, find_calibration
 from playsense.matches.rating_records import Recording, rate_recordings, read_recordings
 from playsense.matches.sparring import play_bots
-from playsense.skill.gauge import Gauge
+from playsense.skill.gauge import Curve, Gauge
 from playsense.skill.mastery import Progress
 from playsense.skill.rating import win_chance
 from playsense.skill.skill import Skill
 
-# A scale on which a match reads the player's Elo, give or take 200 of luck and 80 of style.
+# A scale on which a match reads the player's Elo, give or take 200 of luck and 70 of style.
+SAME = Curve([-1000.0, 4000.0], [-1000.0, 4000.0])
 SCALE = Calibration(
     "simulated",
     {"easy": 1100.0, "medium": 1500.0, "hard": 1900.0},
-    {"live": Gauge({"reading": 1.0}, [0.0, 3000.0], [0.0, 3000.0], [200.0, 200.0], 10, 80.0)},
-    [-1.0, 1.0],
-    [0.0, 3000.0],
+    {"live": Gauge({"reading": SAME}, SAME, Curve([0.0], [200.0]), 10, 70.0)},
+    Curve([-1.0, 1.0], [0.0, 3000.0]),
     counts_results=True,
 )
 
 
 def curve_of(elos, dice, style=None, target=0.5):
     """Return a simulated player's rating after each match; `elos` is the truth in each."""
-    skill, style, curve = Skill(SCALE), dice.normal(0, 80) if style is None else style, []
+    skill, style, curve = Skill(SCALE), dice.normal(0, 70) if style is None else style, []
     for elo in elos:
         strength = skill.strength_for(target)
         result = float(dice.random() < win_chance(elo - SCALE.elo_at(strength)))
@@ -64,7 +64,26 @@ def test_the_rating_follows_a_player_who_improves():
 def test_a_match_with_no_decisions_says_that_it_cannot_tell():
     skill = Skill(SCALE)
     skill.record(Evidence(0.5))
-    assert skill.summary().startswith("Too little play")
+    assert skill.summary().endswith("too little play to tell yet.")
+
+
+def test_a_scale_follows_a_signal_that_bends():
+    """Below 1500 only the first signal tells players apart, and above it only the second."""
+    dice = np.random.default_rng(6)
+    elos = {f"player {number}": 1000.0 + 10 * number for number in range(100)}
+
+    def match(elo):
+        signals = {"low": min(elo, 1500), "high": np.exp(max(elo - 1500, 0) / 200)}
+        noisy = {name: value * dice.normal(1, 0.02) for name, value in signals.items()}
+        return Evidence(0.5, None, noisy, 10)
+
+    log = [(name, match(elo)) for name, elo in elos.items() for _ in range(3)]
+    scale = playsense.calibrate_from_log(log, elos)
+    for elo in 1150, 1450, 1650, 1900:
+        skill = Skill(scale)
+        for _ in range(5):
+            skill.record(match(elo))
+        assert skill.rating().elo == pytest.approx(elo, abs=60)
 
 
 def test_a_rating_is_told_in_plain_words():
@@ -147,9 +166,18 @@ def test_a_new_game_is_calibrated_once_and_then_rated_on_its_own_scale(monkeypat
         == 1500
         > calibration.bots["random"]
     )
-    assert all(row.spearman > 0.4 for row in calibration.accuracy if row.matches == 10)
+    assert min(row.spearman for row in calibration.accuracy if row.matches == 3) > 0.4
 
     saved = json.loads(calibration_path(game).read_text())
-    calibration_path(game).write_text(json.dumps(saved | {"elos": "high"}))
+    damage = [
+        {"matched": "high"},
+        {"matched": {"xs": [0, 1], "ys": [0]}},
+        {"choices": {"weights": [1.0]}},
+        {"bots": {"medium": float("nan")}},
+    ]
+    for fault in damage:
+        with pytest.raises(playsense.InputError, match="cannot be used"):
+            Calibration.from_json(saved | fault)
+    calibration_path(game).write_text(json.dumps(saved | damage[0]))
     with pytest.raises(playsense.InputError, match="in-a-row_4_4_3"):
         find_calibration(game)

@@ -426,3 +426,15 @@ def test_a_refused_connection_does_not_show_the_password(new_postgres_database, 
 def test_bad_events_are_explained(tmp_path, player, event, message):
     with Store(tmp_path / "p.db") as store, pytest.raises(InputError, match=message):
         store.record("g", player, event)
+
+
+@pytest.mark.parametrize("fault", [{"chosen": 2}, {"forced": [0]}, {"values": [0.0, 7.0]}])
+def test_a_match_whose_review_makes_no_sense_is_refused(store, fault):
+    turn = {"chosen": 1, "values": [0.0, 0.5], "second_opinion": [0.0, 0.5], "forced": [0, 0]}
+    match = {"type": "match", "target": 0.5, "evidence": {"result": 1, "turns": [turn]}}
+    store.record("connect-four", "p", match)
+    with pytest.raises(InputError, match=r"evidence\.turns\.0"):
+        store.record(
+            "connect-four", "p", match | {"evidence": {"result": 1, "turns": [turn | fault]}}
+        )
+    assert store.profile("connect-four", "p").skill.matches == 1

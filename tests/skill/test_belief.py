@@ -22,10 +22,8 @@ def test_the_elo_formula():
     assert win_chance([0, 400, -400, 1e9, -1e9]) == pytest.approx([0.5, 10 / 11, 1 / 11, 1, 0])
 
 
-def test_other_evidence_follows_bayes_rule():
-    belief = Belief(1000, 300)
-    belief.weigh(-0.5 * ((belief.grid - 1500) / 400) ** 2 - 1e6)
-    rating = belief.rating()  # a normal distribution of mean 1180 and sd 240
+def test_the_first_interval_is_that_of_the_prior():
+    rating = Belief(1180, 240).rating()
     assert (rating.low, rating.elo, rating.high) == pytest.approx((785, 1180, 1575), abs=2)
 
 
@@ -121,9 +119,6 @@ def test_damaged_weights_are_refused(weights):
     [
         lambda belief: belief.record(math.nan, 1),
         lambda belief: belief.record(0, 2),
-        lambda belief: belief.weigh([0.0]),
-        lambda belief: belief.weigh(belief.grid * math.nan),
-        lambda belief: belief.weigh(belief.grid - math.inf),
         lambda belief: belief.strength_for(1),
     ],
 )

@@ -3,9 +3,7 @@
 Importing this module registers "playsense/Arena-v0".
 """
 
-import functools
 import numbers
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,7 +13,6 @@ from playsense.bridges.episodes import Observations
 from playsense.bridges.sides import contender
 from playsense.errors import InputError, import_extra
 from playsense.games.arena.arena import Arena, Round
-from playsense.games.arena.characters import BUILT_IN
 from playsense.games.arena.records import SIGHT_DELAY
 
 if TYPE_CHECKING:
@@ -24,13 +21,6 @@ else:
     gymnasium = import_extra("gymnasium", "pettingzoo")
 
 _MOST_ENVS = 2**16
-
-
-@functools.lru_cache(maxsize=16)
-def _kept_arena(edits: frozenset[tuple[Path, int]], **terms: Any) -> Arena:
-    """Gymnasium makes one environment and then forks its workers. They must not read the
-    characters again, as Polars deadlocks after a fork."""
-    return Arena(**terms)
 
 
 class ArenaEnv(gymnasium.Env[Observations, Any]):
@@ -64,9 +54,7 @@ class ArenaEnv(gymnasium.Env[Observations, Any]):
         self.render_mode = episodes.checked_render_mode(render_mode)
         self.observation_space = episodes.observation_space()
         self.action_space = episodes.action_space()
-        files = Path(terms.get("characters") or BUILT_IN).resolve().glob("*/*.*")
-        edits = frozenset((file, file.stat().st_mtime_ns) for file in files)
-        self._arena, self._side = _kept_arena(edits, **terms), int(side)
+        self._arena, self._side = Arena(**terms), int(side)
         self._episodes = episodes.Episodes(self._arena, 1, delay)
         self._name, self._options = opponent, {"target": target, "simulations": simulations}
         self._take_side = contender(self._arena, opponent, None, **self._options)

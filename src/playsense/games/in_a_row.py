@@ -11,8 +11,10 @@ MARKS = ".XO"
 MAX_SIDE = 25
 
 # The state: these numbers; the empty cells as moves; where each move stands in that list; and the
-# board, with a border of cells that stay empty so that no line needs a bounds check.
-_COLUMNS, _LENGTH, _CELLS, _EMPTY, _SCORE, _LISTS = range(6)
+# board, with a border so that no line needs a bounds check.
+_COLUMNS, _LENGTH, _CELLS, _EMPTY, _SCORE, _THREATS = range(6)
+_LISTS = _THREATS + 4  # two cells for each side that would complete a line
+_BORDER = 3
 
 
 def in_a_row(rows: int, columns: int, length: int) -> CompiledGame:
@@ -21,11 +23,15 @@ def in_a_row(rows: int, columns: int, length: int) -> CompiledGame:
     if not 2 <= length <= max(rows, columns):
         raise InputError(f"A line of {length} does not suit a board of {rows} by {columns}.")
     cells = rows * columns
-    board = np.zeros((rows + 2) * (columns + 1) + 1, np.int64)
-    start = np.concatenate([[columns, length, cells, cells, 0], range(cells), range(cells), board])
+    board = np.pad(np.zeros((rows, columns), np.int64), ((1, 1), (1, 0)), constant_values=_BORDER)
+    head = [columns, length, cells, cells, *[0] * (_LISTS - _SCORE)]
+    start = np.concatenate([head, range(cells), range(cells), board.ravel(), [_BORDER]])
     name = f"in-a-row:{rows},{columns},{length}"
-    game = CompiledGame(start, _legal, _apply, _score, max_moves=cells, show=_show, name=name)
-    game.review_simulations = 55 * cells  # enough to meet every reply on a small board
+    game = CompiledGame(
+        start, _legal, _apply, _score, max_moves=cells, sensible=_sensible, show=_show, name=name
+    )
+    game.simulations = 6_000  # sensible playouts are slower, and each is worth far more
+    game.review_simulations = 28 * cells  # twice as many tell no more about a player
     return game
 
 
@@ -38,16 +44,39 @@ def _legal(state: Ints, out: Ints) -> int:
 
 
 @kernel
+def _sensible(state: Ints, out: Ints) -> int:
+    """Complete a line if possible, or else block one. Only each side's latest threats are known."""
+    for side in _mover(state), 1 - _mover(state):
+        for cell in state[_THREATS + 2 * side], state[_THREATS + 2 * side + 1]:
+            if cell and state[cell] == 0:
+                place = cell - _cell(state, 0)
+                out[0] = place - place // (state[_COLUMNS] + 1)
+                return 1
+    return _legal(state, out)
+
+
+@kernel
 def _apply(state: Ints, move: int) -> int:
-    mover: int = (state[_CELLS] - state[_EMPTY]) & 1
+    mover, cell = _mover(state), _cell(state, move)
     _strike_off(state, move)
-    cell, row_step = _cell(state, move), state[_COLUMNS] + 1
-    state[cell] = 1 + mover
+    state[cell] = mark = 1 + mover
+    row_step, threats = state[_COLUMNS] + 1, _THREATS + 2 * mover
     for step in 1, row_step - 1, row_step, row_step + 1:
-        if 1 + _run(state, cell, step) + _run(state, cell, -step) >= state[_LENGTH]:
+        after, before = _run(state, cell, step, mark), _run(state, cell, -step, mark)
+        lacking = state[_LENGTH] - 1 - after - before
+        if lacking <= 0:
             state[_SCORE] = 1 - 2 * mover
             return OVER
+        for way, run in (step, after), (-step, before):
+            gap = cell + (run + 1) * way
+            if state[gap] == 0 and 1 + _run(state, gap, way, mark) >= lacking:
+                state[threats], state[threats + 1] = gap, state[threats]
     return 1 - mover if state[_EMPTY] else OVER
+
+
+@inlined
+def _mover(state: Ints) -> int:
+    return int((state[_CELLS] - state[_EMPTY]) & 1)
 
 
 @inlined
@@ -64,9 +93,9 @@ def _cell(state: Ints, move: int) -> int:
 
 
 @inlined
-def _run(state: Ints, cell: int, step: int) -> int:
+def _run(state: Ints, cell: int, step: int, mark: int) -> int:
     count = 0
-    while state[cell + (count + 1) * step] == state[cell]:
+    while state[cell + (count + 1) * step] == mark:
         count += 1
     return count
 

@@ -79,9 +79,9 @@ class ArenaSide:
             signals = effort_signals(choices)
             earned = signals["effort"] * len(choices) - gaps.sum()
             signals["effort_rate"] = float(earned / frames.sum() * self._arena.frames)
-            signals |= double_signals(self._arena, 1 - self.side, self._shown)
+            signals |= double_signals(self._arena, self._shown)
             if reviewed:
-                signals |= fighter_signals(self.review(rounds))
+                signals |= fighter_signals(self.review(rounds), rounds)
             kind: Kind = "live" if reviewed else "effort"
             evidence = Evidence(result, evidence.strength, signals, len(choices), kind)
         elif reviewed:

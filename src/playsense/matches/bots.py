@@ -3,7 +3,6 @@
 A name may end in `~P`: the bot then slips, and makes a random move, with chance P.
 """
 
-import dataclasses
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,12 +15,12 @@ from playsense.errors import InputError
 from playsense.games.arena.arena import Arena, Seat
 from playsense.games.arena.habits import no_habits
 from playsense.games.turns import Board, TurnGame
+from playsense.matches.mixed import mixed_fighter, mixed_player
 from playsense.matches.scripts import SCRIPTS, ScriptSeat
 from playsense.matches.seats import ARENA_SIMULATIONS, SearchSeat
-from playsense.matches.turn_search import TurnSearch, settings_for
+from playsense.matches.turn_search import TurnSearch, every_line, lean, settings_for
 from playsense.opponents.dial import FixedStrength, check_strength
-from playsense.search.settings import FLAT, PLAIN_UCT, Budget, Settings
-from playsense.search.tree import UNPROVEN_LIMIT
+from playsense.search.settings import FLAT, PLAIN_UCT, Budget
 
 LEVELS = {"novice": 0.12, "easy": 0.26, "medium": 0.4, "hard": 0.53, "strongest": 1.0}
 
@@ -35,7 +34,6 @@ _LEANINGS: dict[str, Callable[[Ints, int], Floats]] = {
     "centrist": lambda moves, last: -np.abs(moves - np.median(moves)),
     "shadow": lambda moves, last: -np.abs(moves - float(last)),
 }
-_DEEPEST = 8
 _TURN_STYLES = ("random", "flat:SIMULATIONS", *(f"{style}:DEPTH" for style in _LEANINGS))
 
 
@@ -54,7 +52,8 @@ class _Recipe:
 
 
 def bot_names(game: Arena | TurnGame) -> list[str]:
-    return [*(SCRIPTS if isinstance(game, Arena) else _TURN_STYLES), *LEVELS, *_SEARCHING]
+    own = SCRIPTS if isinstance(game, Arena) else _TURN_STYLES
+    return [*own, *LEVELS, *_SEARCHING, "mixed:NUMBER"]
 
 
 def _recipe(game: Arena | TurnGame, name: str) -> _Recipe:
@@ -69,6 +68,8 @@ def _recipe(game: Arena | TurnGame, name: str) -> _Recipe:
         check_strength(name, number)
     elif styles[style] and number < 1:
         raise InputError(f"The number in {name} must be 1 or more.")
+    if style == "mixed" and slips:
+        raise InputError(f"A mixed bot has slips of its own, so leave the ~ out of {name}.")
     return _Recipe(style, number, slips)
 
 
@@ -97,6 +98,8 @@ class _Slipping(FixedStrength):
 def arena_bot(arena: Arena, name: str, side: int, stream: Stream) -> Callable[[], Seat]:
     """Return what makes the bot's seat for each round of one match."""
     recipe = _recipe(arena, name)
+    if recipe.style == "mixed":
+        return lambda: mixed_fighter(arena, int(recipe.number), side, stream)
     if recipe.style in SCRIPTS:
         script = SCRIPTS[recipe.style]
         return lambda: ScriptSeat(arena, side, script, slips=recipe.slips, stream=stream)
@@ -117,32 +120,21 @@ def turn_bot(game: TurnGame, name: str, stream: Stream) -> Callable[[Board], int
     recipe = _recipe(game, name)
     if recipe.style == "random":
         return lambda board: (moves := board.legal_moves())[random_below(stream, len(moves))]
+    if recipe.style == "mixed":
+        return mixed_player(game, int(recipe.number), stream)
     settings = _TURN_SETTINGS.get(recipe.style, settings_for(recipe.strength))
     budget = recipe.budget(game.simulations)
     if recipe.style in _LEANINGS:
-        depth = min(int(recipe.number), _DEEPEST)
-        settings = Settings(
-            even_share=1.0, max_depth=depth, exploration=100.0, sensible_playouts=False
-        )
-        full_width = 2 * len(Board(game, stream).legal_moves()) ** depth
-        budget = Budget(min(full_width, game.simulations))
+        settings, budget = every_line(game, int(recipe.number))
     search, controller = TurnSearch(game, settings, budget, stream), _Slipping(recipe, stream)
 
     def move(board: Board) -> int:
         decision = search.decide(board)
         if recipe.style in _LEANINGS:
             last = board.moves[-1] if board.moves else 0
-            decision = _tactics_first(
-                decision, _LEANINGS[recipe.style](np.array(decision.moves), last), stream
-            )
+            leaning = _LEANINGS[recipe.style](np.array(decision.moves), last)
+            whim = np.array([random_uniform(stream) for _ in decision.moves])
+            decision = lean(decision, (leaning + 1.5 * whim) / 200)
         return int(decision.moves[controller.choose(decision)])
 
     return move
-
-
-def _tactics_first(decision: Decision, leaning: Floats, stream: Stream) -> Decision:
-    """Keep the forced wins and losses, and among the other moves go by a leaning and by whim."""
-    whim = np.array([random_uniform(stream) for _ in decision.moves])
-    taste = np.tanh((leaning + 1.5 * whim) / 100) / 2
-    proven = np.abs(decision.projected) > UNPROVEN_LIMIT + 1e-9
-    return dataclasses.replace(decision, quality=np.where(proven, decision.projected, taste))

@@ -36,7 +36,8 @@ class Rated:
     player: str
     rating: Rating
     games: int
-    summary: str
+    verdict: str
+    """The rating in plain words."""
 
 
 def read_recordings(game: Arena | TurnGame, path: FilePath) -> list[Recording]:
@@ -84,7 +85,7 @@ def rate_recordings(
         trackers = _track(recordings, reviews, calibration, by_moves)
     games = Counter(player for recording in recordings for player in set(recording.players))
     rated = [
-        Rated(player, tracker.rating(), games[player], tracker.summary())
+        Rated(player, tracker.rating(), games[player], tracker.verdict())
         for player, tracker in trackers.items()
     ]
     return sorted(rated, key=lambda row: -row.rating.elo)

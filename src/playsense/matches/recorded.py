@@ -9,11 +9,12 @@ from playsense.decision import Choice
 from playsense.games.arena.arena import Arena, Round, result_of
 from playsense.games.arena.doubles import spar_double
 from playsense.games.arena.habits import no_habits
+from playsense.games.arena.records import FRAMES_A_SECOND
 from playsense.games.turns import Board
-from playsense.matches.review import review_moves, review_rounds
-from playsense.skill.evidence import Evidence, Signals, move_signals, share_taken
+from playsense.matches.review import Review, review_moves, review_rounds
+from playsense.skill.evidence import Evidence, Signals, Turn, habit_signals, move_signals
 
-FIGHTER_SIGNALS = ("advantage", "edge", "rank", "share")
+OWN = "own_"  # begins the name of each signal that comes from a review of the player's moves
 
 
 def evidence_of_board(board: Board) -> list[Evidence]:
@@ -25,13 +26,19 @@ def evidence_of_board(board: Board) -> list[Evidence]:
     ]
 
 
-def evidence_of_review(review: dict[str, list[Choice]], result: float) -> Evidence:
-    signals = {
-        f"{view}_{name}": value
-        for view, choices in review.items()
-        for name, value in move_signals(choices).items()
-    }
-    return Evidence(result, None, signals, len(review["plain"]), "recorded")
+def evidence_of_review(review: Review, result: float) -> Evidence:
+    signals = _named(OWN, move_signals(review[0])) | _named(
+        OWN + "second_", move_signals(review[1])
+    )
+    turns = list(map(_turn, *review))
+    return Evidence(result, None, signals, len(turns), "recorded", turns)
+
+
+def _turn(first: Choice, second: Choice) -> Turn:
+    """Either view may have proved a move."""
+    proofs = first.decision.forced, second.decision.forced
+    values = (choice.decision.projected.round(3).tolist() for choice in (first, second))
+    return Turn(first.index, *values, forced=np.where(proofs[0], *proofs).tolist())  # type: ignore[misc]
 
 
 def evidence_of_rounds(rounds: Sequence[Round]) -> list[Evidence]:
@@ -40,27 +47,30 @@ def evidence_of_rounds(rounds: Sequence[Round]) -> list[Evidence]:
     arena, habits = rounds[0].arena, (no_habits(), no_habits())
     reviews = [review_rounds(rounds, side, habits[1 - side]) for side in (0, 1)]
     own = [
-        fighter_signals(reviews[side]) | double_signals(arena, side, habits[side])
+        fighter_signals(reviews[side], rounds) | double_signals(arena, habits[side])
         for side in (0, 1)
     ]
     margin = float(np.mean([np.subtract(*played.frame.health) for played in rounds])) / arena.hp
     result = result_of(played.result - 0.5 for played in rounds)
     evidence = []
     for side in 0, 1:
-        signals = own[side] | {f"other_{name}": value for name, value in own[1 - side].items()}
+        signals = own[side] | _named("other_", own[1 - side])
         signals["margin"] = -margin if side else margin
         evidence.append(Evidence(abs(side - result), None, signals, len(reviews[side]), "recorded"))
     return evidence
 
 
-def fighter_signals(review: Sequence[Choice]) -> Signals:
-    """Regret says little in the arena, where the best move is often a lucky guess."""
-    if not (signals := move_signals(review)):
+def fighter_signals(review: Sequence[Choice], rounds: Sequence[Round]) -> Signals:
+    if not review:
         return {}
-    signals["share"] = share_taken(signals)
-    return {name: signals[name] for name in FIGHTER_SIGNALS}
+    seconds = sum(len(played.key_log) for played in rounds) / FRAMES_A_SECOND
+    pace = {"pace": len(review) / seconds}
+    return _named(OWN, move_signals(review) | habit_signals(review) | pace)
 
 
-def double_signals(arena: Arena, side: int, habits: Floats) -> Signals:
-    dealt, taken = spar_double(arena, side, habits, new_stream(side))
-    return {"double": (dealt - taken) / (dealt + taken + 0.01)}
+def double_signals(arena: Arena, habits: Floats) -> Signals:
+    return {"double": spar_double(arena, habits, new_stream(0))}
+
+
+def _named(prefix: str, signals: Signals) -> Signals:
+    return {prefix + name: value for name, value in signals.items()}

@@ -1,6 +1,7 @@
 """Values the moves that a side really made, beside those that it could have made."""
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 from playsense.compiled import Floats, new_stream
 from playsense.decision import Choice
@@ -13,13 +14,13 @@ from playsense.matches.seats import ArenaSearch
 from playsense.matches.turn_search import TurnSearch
 from playsense.search.settings import FLAT, Budget, Settings
 
-# Each way of valuing moves flatters the players who think the same way, so a review takes several
-# views. With each goes its share of the budget. The first is the most trustworthy.
-_VIEWS = {
-    "sensible": (Settings(even_share=1.0), 0.3),
-    "plain": (Settings(even_share=1.0, exploration=1.4, sensible_playouts=False), 0.7),
-    "shallow": (FLAT, 0.3),
-}
+Review: TypeAlias = tuple[list[Choice], list[Choice]]
+
+# Each way of valuing moves flatters the players who think the same way, so a review takes two
+# views. With each goes its share of the budget.
+_SENSIBLE = Settings(even_share=1.0), 0.3
+_PLAIN = Settings(even_share=1.0, exploration=1.4, sensible_playouts=False), 0.7
+_SHALLOW = FLAT, 0.3
 _ARENA_BUDGET = Budget(320)
 _STANCE_FRAMES = 20  # standing, walking or guarding for so long counts as a decision
 
@@ -27,28 +28,25 @@ _MOVE_OF: dict[int, Move] = {move.action: move for move in MOVES}
 _MOVE_OF[Action.CROUCH] = _MOVE_OF[Action.STAND]
 
 
-def review_moves(
-    game: TurnGame, moves: Sequence[int], side: int, *, care: int = 1
-) -> dict[str, list[Choice]]:
-    """Return the side's choices in each view. `care` multiplies the game's budget for reviews.
+def review_moves(game: TurnGame, moves: Sequence[int], side: int, *, care: int = 1) -> Review:
+    """Return the side's choices in two views, of which the first is the more trustworthy.
 
-    Forced moves are left out. The same game always gets the same review.
+    `care` multiplies the game's budget for reviews. Forced moves are left out. The same game
+    always gets the same review.
     """
     stream, calls = new_stream(side), game.rules.calls
-    searches = {
-        view: TurnSearch(
-            game, settings, Budget(round(care * share * game.review_simulations)), stream
-        )
-        for view, (settings, share) in _VIEWS.items()
-        if view != "sensible" or calls.sensible is not calls.legal
-    }
+    views = (_PLAIN, _SHALLOW) if calls.sensible is calls.legal else (_SENSIBLE, _PLAIN)
+    searches = [
+        TurnSearch(game, settings, Budget(round(care * share * game.review_simulations)), stream)
+        for settings, share in views
+    ]
     board = Board(game)
-    review: dict[str, list[Choice]] = {view: [] for view in searches}
+    review: Review = [], []
     for turn, move in enumerate(moves):
         if board.mover == side and len(board.legal_moves()) > 1:
-            for view, search in searches.items():
+            for choices, search in zip(review, searches, strict=True):
                 decision = search.decide(board)
-                review[view].append(Choice(decision, decision.moves.index(move), turn))
+                choices.append(Choice(decision, decision.moves.index(move), turn))
         board.play(move)
     return review
 

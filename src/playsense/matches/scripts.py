@@ -10,9 +10,9 @@ from playsense.games.arena.frame import Fighter, Frame
 from playsense.games.arena.moves import FIRST_AIR_MOVE, MOVE_NUMBERS, MOVES, keys_for
 from playsense.matches.seats import MoveSeat
 
-_SUPER = "STAND_D_DF_FC"
-_GROUND = [move.name for move in MOVES[:FIRST_AIR_MOVE]]
-_AIR = [move.name for move in MOVES[FIRST_AIR_MOVE:]]
+SUPER = "STAND_D_DF_FC"
+GROUND_MOVES = [move.name for move in MOVES[:FIRST_AIR_MOVE]]
+AIR_MOVES = [move.name for move in MOVES[FIRST_AIR_MOVE:]]
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ Script = Callable[[View], Sequence[str]]
 
 
 def _random(view: View) -> Sequence[str]:
-    return _AIR if view.airborne else _GROUND
+    return AIR_MOVES if view.airborne else GROUND_MOVES
 
 
 def _idle(view: View) -> Sequence[str]:
@@ -63,7 +63,7 @@ def _zone(view: View) -> Sequence[str]:
         return ["AIR_B", "AIR_D_DF_FB"]
     if view.apart < 160:
         return ["BACK_STEP", "STAND_B", "CROUCH_B", "CROUCH_FB"]
-    return [_SUPER, "STAND_D_DF_FB", "STAND_D_DF_FA", "STAND_FB", "CROUCH_FB"]
+    return [SUPER, "STAND_D_DF_FB", "STAND_D_DF_FA", "STAND_FB", "CROUCH_FB"]
 
 
 def _guard(view: View) -> Sequence[str]:
@@ -100,7 +100,7 @@ def _counter(view: View) -> Sequence[str]:
     if view.other.posture == Posture.AIR and view.apart < 220:
         return ["STAND_F_D_DFB", "STAND_F_D_DFA", "CROUCH_FA"]
     if view.apart > 260:
-        return [_SUPER, "FORWARD_WALK"]
+        return [SUPER, "FORWARD_WALK"]
     if view.other_attacks:
         return ["STAND_D_DB_BB", "CROUCH_FB"] if view.other.remaining > 28 else ["STAND_B"]
     return ["STAND_B", "CROUCH_B"] if view.apart < 170 else ["CROUCH_GUARD", "STAND_B"]
@@ -116,7 +116,7 @@ def _poke(view: View) -> Sequence[str]:
 
 def _fireball(view: View) -> Sequence[str]:
     if view.own.energy >= 40:
-        return [_SUPER, "STAND_D_DF_FB"]
+        return [SUPER, "STAND_D_DF_FB"]
     return ["STAND_D_DF_FA", "FORWARD_WALK"] if view.apart > 220 else ["STAND_FA", "CROUCH_B"]
 
 
@@ -136,6 +136,38 @@ def _hit_and_run(view: View) -> Sequence[str]:
     return ["DASH"] if view.apart > 210 else ["STAND_B", "STAND_FA", "CROUCH_FB"]
 
 
+def _turtle(view: View) -> Sequence[str]:
+    if view.other.posture == Posture.AIR:
+        return ["STAND_GUARD", "STAND_F_D_DFA"] if view.apart < 180 else ["STAND_GUARD"]
+    if view.apart < 190 and not view.other_attacks:
+        return ["CROUCH_B", "CROUCH_GUARD"]
+    return ["CROUCH_GUARD"]
+
+
+def _air_raid(view: View) -> Sequence[str]:
+    if not view.airborne:
+        return ["FOR_JUMP"] if view.apart > 170 else ["JUMP", "BACK_JUMP", "STAND_B"]
+    if view.apart > 240:
+        return ["AIR_D_DF_FB", "AIR_FB"]
+    return ["AIR_DB", "AIR_D_DB_BB", "AIR_B"]
+
+
+def _bully(view: View) -> Sequence[str]:
+    if view.other.posture == Posture.DOWN or view.apart > 220:
+        return ["DASH"]
+    if view.own.energy >= 65 and view.apart < 140:
+        return ["STAND_F_D_DFB"]
+    return ["STAND_FB", "STAND_B", "STAND_B"] if view.apart > 120 else ["STAND_A", "THROW_B"]
+
+
+def _mirror(view: View) -> Sequence[str]:
+    if view.airborne:
+        return ["AIR_B"]
+    if view.other.action.name in GROUND_MOVES:
+        return [view.other.action.name]
+    return ["STAND_B", "CROUCH_FB"] if view.apart < 200 else ["FORWARD_WALK"]
+
+
 SCRIPTS: dict[str, Script] = {
     "random": _random,
     "idle": _idle,
@@ -151,6 +183,10 @@ SCRIPTS: dict[str, Script] = {
     "fireball": _fireball,
     "slide": _slide,
     "hit-and-run": _hit_and_run,
+    "turtle": _turtle,
+    "air-raid": _air_raid,
+    "bully": _bully,
+    "mirror": _mirror,
 }
 
 
@@ -165,7 +201,7 @@ class ScriptSeat(MoveSeat):
         energy = arena.setup["characters"][side]["motions"]["start_energy"]
         self._costs = {move.name: -int(energy[move.action]) for move in MOVES}
 
-    def _next_keys(self, seen: Frame) -> list[int]:
+    def next_keys(self, seen: Frame) -> list[int]:
         own, other = seen.fighter(self._side), seen.fighter(1 - self._side)
         under_fire = any(shot.owner != self._side for shot in seen.projectiles)
         view = View(own, other, abs(own.centre - other.centre), under_fire)

@@ -30,11 +30,12 @@ class MoveSeat(ABC):
 
     def keys(self, seen: Frame, control: bool) -> int:
         if control and not self._queue:
-            self._queue.extend(self._next_keys(seen))
+            self._queue.extend(self.next_keys(seen))
         return self._queue.popleft() if self._queue else 0
 
     @abstractmethod
-    def _next_keys(self, seen: Frame) -> list[int]: ...
+    def next_keys(self, seen: Frame) -> list[int]:
+        """Choose a move, and return the keys of each of its frames."""
 
 
 class ArenaSearch:
@@ -75,7 +76,7 @@ class SearchSeat(MoveSeat):
         self._sight.pressed(keys)
         return keys
 
-    def _next_keys(self, seen: Frame) -> list[int]:
+    def next_keys(self, seen: Frame) -> list[int]:
         sight, decision = self._sight, self._search.decide()
         choice = Choice(decision, self._controller.choose(decision), sight.frame)
         self.choices.append(choice)

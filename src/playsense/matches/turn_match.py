@@ -10,7 +10,7 @@ from playsense.games.turns import Board, TurnGame
 from playsense.matches.pairing import PUBLISHED_STYLES, Pairing
 from playsense.matches.recorded import evidence_of_review
 from playsense.matches.report import Report, costliest
-from playsense.matches.review import review_moves
+from playsense.matches.review import Review, review_moves
 from playsense.matches.turn_search import TurnSearch, settings_for
 from playsense.search.settings import PLAIN_UCT, Budget
 from playsense.skill.evidence import Evidence, effort_signals
@@ -75,7 +75,7 @@ class TurnMatch:
         """`review` finds the player's costliest decisions, which takes a search of its own."""
         if self._report is None:
             raise InputError("The match is not over yet.")
-        choices = next(iter(self._review.values())) if review else []
+        choices = self._review[0] if review else []
         return dataclasses.replace(self._report, costliest=costliest(choices))
 
     @property
@@ -90,7 +90,7 @@ class TurnMatch:
             raise InputError(f"It is the {self.turn}'s turn: call {otherwise}.")
 
     @functools.cached_property
-    def _review(self) -> dict[str, list[Choice]]:
+    def _review(self) -> Review:
         care = _LIVE_CARE if self._terms.style == "even" else 1  # as in the calibration
         return review_moves(self.board.game, self.board.moves, self.player_side, care=care)
 
@@ -108,7 +108,7 @@ class TurnMatch:
             return dataclasses.replace(own, strength=strength)
         signals = own.signals | effort_signals(self.decisions)
         signals["length"] = math.log(len(self.board.moves))
-        return Evidence(result, strength, signals, own.decisions)
+        return dataclasses.replace(own, strength=strength, signals=signals, kind="live")
 
     def __str__(self) -> str:
         return str(self.board)

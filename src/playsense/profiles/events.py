@@ -3,15 +3,15 @@
 import math
 import re
 import unicodedata
-from typing import Annotated, Any, Literal, TypeAlias, get_args
+from typing import Annotated, Any, Literal, Self, TypeAlias, get_args
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from playsense.errors import InputError
 from playsense.games.arena.habits import SHAPE
 from playsense.saving import Json
 from playsense.skill.difficulty import MAX_LISTED_LEVELS
-from playsense.skill.evidence import Evidence, Kind
+from playsense.skill.evidence import Evidence, Kind, Turn
 from playsense.skill.rating import check_result
 
 LONGEST_ID = 128
@@ -171,6 +171,21 @@ class Result(_Event):
     result: Score
 
 
+class ShownTurn(Strict):
+    """`Turn`, checked."""
+
+    chosen: Count
+    values: list[Signed]
+    second_opinion: list[Signed]
+    forced: list[Annotated[int, Field(ge=-(10**9), le=10**9)]]
+
+    @model_validator(mode="after")
+    def _one_item_for_each_move(self) -> Self:
+        if not self.chosen < len(self.values) == len(self.second_opinion) == len(self.forced):
+            raise InputError("A turn's lists must be equally long, and include the move chosen.")
+        return self
+
+
 class Shown(Strict):
     """`Evidence`, checked."""
 
@@ -179,9 +194,10 @@ class Shown(Strict):
     signals: dict[Text, Number] = {}
     decisions: Count = 0
     kind: Kind = "live"
+    turns: list[ShownTurn] = []
 
     def evidence(self) -> Evidence:
-        return Evidence(**self.model_dump())
+        return Evidence(**vars(self) | {"turns": [Turn(**vars(turn)) for turn in self.turns]})
 
 
 class Played(_Event):

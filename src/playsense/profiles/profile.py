@@ -70,12 +70,12 @@ class Profile:
     def size(self) -> int:
         """Roughly, the bytes of memory that it holds."""
         taste = 42_000 + 600 * len(self._taste.kinds) if self._taste else 0
-        ratings = 40_000 * bool(self._skill) + 10_000 * bool(self.difficulty)
+        ratings = 50_000 * bool(self._skill) + 10_000 * bool(self.difficulty)
         listed = 100 * (len(self.habits) + self._scores) + 500 * (self.moves + len(self.new_points))
         return 1000 + taste + ratings + listed
 
     def copy(self) -> "Profile":
-        unchanging = self.scale, self.scale.calibration, *self.new_points
+        unchanging = self.scale, *self.new_points
         return copy.deepcopy(self, {id(it): it for it in unchanging})
 
     def apply(self, event: events.Event, at: str, target: float | None = None) -> Answer:

@@ -12,7 +12,7 @@ from playsense.errors import InputError
 from playsense.rules import LIVELINESS, MEASURES, TRADE, TRADE_SQUARED, Rules, State
 from playsense.search.driver import Workspace, bind, simulate, simulate_bound
 from playsense.search.settings import MAX_SIMULATIONS, Budget, Settings
-from playsense.search.tree import NODE, WALK, plant, value_moves
+from playsense.search.tree import NODE, UNPROVEN, WALK, plant, value_moves
 
 _MAX_NODES = 2_000_000
 _BATCH_SECONDS = 0.0005  # how far a timed search may overrun
@@ -86,10 +86,11 @@ class Search:
         if not np.abs(values).max() <= 1.0:
             raise InputError("The rules gave a score that is not a number from -1 to 1.")
         lead, best = float(values.mean()), int(values.argmax())
-        wins_at_once = children["ends_in"][order[best]] == 0 and values[best] > 0
-        trade = values - lead
-        winning = best if wins_at_once else None
-        return Decision(moves, trade, trade, lead, winning=winning, simulations=simulations)
+        forced = (children["ends_in"][order] - UNPROVEN) * np.sign(values).astype(np.int64)
+        trade, winning = values - lead, best if forced[best] == 1 else None
+        return Decision(
+            moves, trade, trade, lead, winning=winning, forced=forced, simulations=simulations
+        )
 
 
 def _run_until(run: Callable[[int], int], deadline: float, batch: int) -> int:

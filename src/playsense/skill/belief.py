@@ -1,26 +1,25 @@
-"""What we believe of one player's strength: a posterior on a grid, which follows change."""
+"""What results say of one player's strength: a posterior on a grid, which follows change."""
 
-import base64
 import functools
 import math
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from playsense.errors import InputError, check_target
 from playsense.saving import Json, Saveable
-from playsense.skill.rating import INTERVAL, Rating, check_result, result_chance
-
-# Single precision halves the saved state, which is these numbers bit for bit.
-_Weights = NDArray[np.float32]
-
-_STEP = 25.0
-_OFFSETS = np.arange(-80, 81) * _STEP
-_DRIFT = 10.0  # the sd of an ordinary change between matches, in Elo
-_JUMP = 400.0  # the sd of a rare one
-_JUMP_CHANCE = 0.004
-_LEAST_WEIGHT = 1e-20  # no strength is ever ruled out
+from playsense.skill.grid import (
+    OFFSETS,
+    STEP,
+    changes,
+    normalised,
+    packed,
+    probabilities_of,
+    rating_on,
+    unpacked,
+)
+from playsense.skill.rating import Rating, check_result, result_chance
 
 
 class Belief(Saveable):
@@ -38,17 +37,11 @@ class Belief(Saveable):
             raise InputError(
                 "A belief needs a finite mean, a positive sd and a slope_doubt from 1 to 16."
             )
-        self.grid = mean + _OFFSETS
+        self._grid = mean + OFFSETS
         self._centre, self._slope_doubt = float(mean), float(slope_doubt)
         self._model = _model(self._slope_doubt)
-        prior = np.exp(-0.5 * (_OFFSETS / sd) ** 2)
-        self._weights = _normalised(np.tile(prior, (len(self._model.slopes), 1)))
-
-    @property
-    def probabilities(self) -> NDArray[np.float64]:
-        """The probability of each strength in `grid`."""
-        summed: NDArray[np.float64] = self._weights.sum(axis=0, dtype=np.float64)
-        return summed / float(summed.sum())
+        prior = np.exp(-0.5 * (OFFSETS / sd) ** 2)
+        self._weights = normalised(np.tile(prior, (len(self._model.slopes), 1)))
 
     @property
     def mean(self) -> float:
@@ -56,15 +49,10 @@ class Belief(Saveable):
         total, moment = (self._model.moments @ self._weights.ravel()).tolist()
         return self._centre + float(moment / total)
 
-    def quantile(self, share: float) -> float:
-        """Return the strength that the player is below with probability `share`."""
-        below = np.concatenate(([0.0], self.probabilities.cumsum()))
-        edges = np.append(self.grid, self.grid[-1] + _STEP) - _STEP / 2
-        return float(np.interp(share, below, edges))
-
     def rating(self) -> Rating:
         """Return the mean and the 90% interval."""
-        return Rating(self.mean, *map(self.quantile, INTERVAL))
+        rating = rating_on(self._grid, self._weights)
+        return Rating(self.mean, rating.low, rating.high)
 
     def chance(self, strength: float) -> float:
         """Return the player's expected score against an opponent of this strength."""
@@ -73,7 +61,7 @@ class Belief(Saveable):
     def strength_for(self, target: float) -> float:
         """Return the strength against which the player's expected score is `target`."""
         scores = self._model.chances_on_grid @ self._weights.ravel()
-        return float(np.interp(-check_target(target), -scores, self.grid))
+        return float(np.interp(-check_target(target), -scores, self._grid))
 
     def record(self, strength: float, result: float) -> None:
         """Learn from the player's result (1, 0.5 or 0) against a known strength, then drift."""
@@ -88,20 +76,9 @@ class Belief(Saveable):
             self._drift_from(self._weights * (chances if result else 1 - chances))
             self._hold(before, 1 if result else -1)
 
-    def weigh(self, log_likelihood: ArrayLike) -> None:
-        """Learn from any other evidence, given as its log-likelihood at each strength in `grid`."""
-        logs = np.asarray(log_likelihood, dtype=np.float64)
-        if logs.shape != self.grid.shape or not math.isfinite(logs.max()):
-            raise InputError("A log-likelihood needs a number for each strength in the grid.")
-        self._weights = _normalised(self._weights * np.exp(logs - logs.max()))
-
-    def drift(self) -> None:
-        """Allow for the change in a player from one match to the next."""
-        self._drift_from(self._weights)
-
     def _drift_from(self, weights: NDArray[np.floating]) -> None:
         columns = weights.astype(np.float32)[:, :, None]
-        self._weights = _normalised((self._model.changes @ columns)[:, :, 0])
+        self._weights = normalised((self._model.changes @ columns)[:, :, 0])
 
     def _hold(self, mean: float, direction: int) -> None:
         """Keep a win from lowering the mean, or a loss from raising it.
@@ -109,23 +86,21 @@ class Belief(Saveable):
         The grid's edges and a change of mind about the slope can each do that by a little.
         """
         while (shortfall := direction * (mean - self.mean)) > 0:
-            variance = self.probabilities @ (self.grid - self.mean) ** 2
+            variance = probabilities_of(self._weights) @ (self._grid - self.mean) ** 2
+            tilt = direction * (shortfall + 0.001) / (variance + STEP) * OFFSETS
             held = self._weights
-            self.weigh(direction * (shortfall + 0.001) / (variance + _STEP) * _OFFSETS)
+            self._weights = normalised(held * np.exp(tilt - tilt.max()))
             if np.array_equal(held, self._weights):
                 return
 
     def _state(self) -> Json:
-        weights = base64.b64encode(self._weights.astype("<f4").tobytes()).decode()
+        weights = packed(self._weights)
         return {"centre": self._centre, "slope_doubt": self._slope_doubt, "weights": weights}
 
     @classmethod
     def _restore(cls, state: Json) -> Self:
         belief = cls(state["centre"], slope_doubt=state["slope_doubt"])
-        weights = np.frombuffer(base64.b64decode(state["weights"], validate=True), "<f4")
-        if not ((weights > 0).all() and abs(weights.sum(dtype=np.float64) - 1) < 1e-3):
-            raise InputError("its weights are not probabilities.")
-        belief._weights = weights.astype(np.float32).reshape(belief._weights.shape)
+        belief._weights = unpacked(state["weights"]).reshape(belief._weights.shape)
         return belief
 
 
@@ -135,28 +110,13 @@ class _Model:
     def __init__(self, slope_doubt: float) -> None:
         doublings = math.ceil(math.log2(slope_doubt))
         self.slopes = slope_doubt ** np.linspace(-1, 1, 2 * doublings + 1)
-        self.changes = np.array([_changes(slope) for slope in self.slopes], np.float32)
-        self.moments = np.tile([np.ones_like(_OFFSETS), _OFFSETS], len(self.slopes))
-        self.chances_on_grid = np.array([self.chances(at).ravel() for at in _OFFSETS], np.float32)
+        self.changes = np.array([changes(slope) for slope in self.slopes])
+        self.moments = np.tile([np.ones_like(OFFSETS), OFFSETS], len(self.slopes))
+        self.chances_on_grid = np.array([self.chances(at).ravel() for at in OFFSETS], np.float32)
 
     def chances(self, offset: float) -> NDArray[np.float64]:
         """Return the expected score, by slope and strength, against an opponent at `offset`."""
-        return result_chance(self.slopes[:, None] * (_OFFSETS - offset))
+        return result_chance(self.slopes[:, None] * (OFFSETS - offset))
 
 
 _model = functools.lru_cache(maxsize=8)(_Model)
-
-
-def _changes(slope: float) -> NDArray[np.float64]:
-    """Return the chance of each change between matches: to the row's strength from the column's."""
-    distance = np.abs(_OFFSETS[:, None] - _OFFSETS) * slope
-    jumps = np.exp(-math.sqrt(2) * distance / _JUMP)
-    # Drift is finer than the grid, so it is a small chance of one whole step.
-    steps = np.eye(len(_OFFSETS), k=1) + np.eye(len(_OFFSETS), k=-1)
-    steps *= min(0.5 * (_DRIFT / slope / _STEP) ** 2, 0.45)
-    changes = steps + _JUMP_CHANCE * np.maximum(jumps / jumps.sum(axis=0), 1e-12)
-    return np.asarray(changes + np.diag(1 - changes.sum(axis=0)))
-
-
-def _normalised(weights: NDArray[np.floating]) -> _Weights:
-    return np.asarray(np.maximum(weights / weights.sum(), _LEAST_WEIGHT), np.float32)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from statistics import NormalDist
 from typing import TypeAlias
 
 import numpy as np
@@ -13,7 +12,7 @@ from scipy.sparse.linalg import cg
 from scipy.special import expit
 
 from playsense.errors import InputError
-from playsense.skill.rating import ELO_PER_LOGIT, INTERVAL, Rating, Result, check_result
+from playsense.skill.rating import ELO_PER_LOGIT, INTERVAL_SDS, Rating, Result, check_result
 
 _Floats: TypeAlias = NDArray[np.float64]
 
@@ -60,7 +59,7 @@ def fit_bradley_terry(results: Iterable[Result]) -> Standings:
     league = _League(list(results))
     strengths, variances = league.fit()
     elos = (ELO_PER_LOGIT * strengths).tolist()
-    margins = (ELO_PER_LOGIT * NormalDist().inv_cdf(INTERVAL[1]) * np.sqrt(variances)).tolist()
+    margins = (ELO_PER_LOGIT * INTERVAL_SDS * np.sqrt(variances)).tolist()
     ratings = [Rating(elo, elo - by, elo + by) for elo, by in zip(elos, margins, strict=True)]
     columns = league.played.tolist(), league.scored.tolist(), (league.group + 1).tolist()
     rows = sorted(

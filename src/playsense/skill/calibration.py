@@ -1,8 +1,10 @@
 """One game's rating scale: its bots, its gauges, and how well they did on players left out."""
 
 import dataclasses
+import functools
 import hashlib
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,7 +12,9 @@ import numpy as np
 
 from playsense.errors import InputError
 from playsense.saving import Json, Saveable
-from playsense.skill.gauge import Gauge
+from playsense.skill.choice_model import ChoiceModel
+from playsense.skill.evidence import Evidence
+from playsense.skill.gauge import Curve, Gauge
 from playsense.skill.rating import win_chance
 
 MEDIUM_ELO = 1500.0
@@ -40,23 +44,31 @@ class Calibration(Saveable):
     """The Elo of each player of the ladder."""
     gauges: dict[str, Gauge]
     """By the kind of evidence that each reads."""
-    strengths: list[float]
-    elos: list[float]
-    """The Elo of the player whom the even opponent matches at each of `strengths`."""
+    matched: Curve
+    """The Elo of the player whom the even opponent matches at each strength."""
     counts_results: bool
     """False where the signals already hold the score, and so the result."""
+    choices: ChoiceModel | None = None
+    """For a turn-based game."""
     accuracy: tuple[Accuracy, ...] = ()
 
     @property
     def version(self) -> str:
         """Changes whenever the scale does."""
-        return hashlib.sha256(json.dumps(self._state(), sort_keys=True).encode()).hexdigest()[:12]
+        return hashlib.sha256(self._text.encode()).hexdigest()[:12]
 
     def elo_at(self, strength: float) -> float:
-        return float(np.interp(strength, self.strengths, self.elos))
+        return float(self.matched.at(strength))
 
     def strength_at(self, elo: float) -> float:
-        return float(np.interp(elo, self.elos, self.strengths))
+        return float(np.interp(elo, self.matched.ys, self.matched.xs))
+
+    def graded(self, evidence: Evidence) -> Evidence:
+        """Add the signal that this scale's own choice model finds in the player's turns."""
+        if self.choices is None or not evidence.turns:
+            return evidence
+        signals = evidence.signals | {"level": self.choices.level(evidence.turns)}
+        return dataclasses.replace(evidence, signals=signals, turns=[])
 
     def elo_of(self, bot: str) -> float:
         for name, elo in self.bots.items():
@@ -73,20 +85,46 @@ class Calibration(Saveable):
         often = {0: "hardly ever", 1: "about 1 time in 10", 10: "nearly every time"}
         return f"would beat {label} {often.get(tenths, f'about {tenths} times in 10')}"
 
+    def __deepcopy__(self, memo: object) -> Self:
+        return self  # it never changes, and every player of the game holds it
+
+    @functools.cached_property
+    def _text(self) -> str:
+        return json.dumps(dataclasses.asdict(self))
+
     def _state(self) -> Json:
-        return dataclasses.asdict(self) | {"accuracy": [vars(row) for row in self.accuracy]}
+        return dict(json.loads(self._text))
 
     @classmethod
     def _restore(cls, state: Json) -> Self:
-        gauges = {kind: Gauge(**gauge) for kind, gauge in state["gauges"].items()}
-        curves: list[tuple[list[float], ...]] = [(state["strengths"], state["elos"])]
-        curves += [(gauge.elos, gauge.readings, gauge.noises) for gauge in gauges.values()]
-        numbers = [*state["bots"].values(), *(np.ravel(curve) for curve in curves)]
-        for gauge in gauges.values():
-            numbers += [*gauge.weights.values(), gauge.style, gauge.decisions]
-        if not (state["bots"] and np.isfinite(np.hstack(numbers)).all()):
-            raise InputError("it lacks a ladder, or holds something that is not a number.")
-        fields = {name: state[name] for name in ("game", "bots", "strengths", "elos")}
-        accuracy = tuple(Accuracy(**row) for row in state["accuracy"])
-        counts_results = bool(state["counts_results"])
-        return cls(**fields, gauges=gauges, counts_results=counts_results, accuracy=accuracy)
+        if not state["bots"]:
+            raise InputError("it lacks a ladder.")
+        weights = state["choices"] and _numbers(state["choices"]["weights"])
+        return cls(
+            state["game"],
+            dict(zip(state["bots"], _numbers(state["bots"].values()), strict=True)),
+            {kind: _gauge(**gauge) for kind, gauge in state["gauges"].items()},
+            _curve(**state["matched"]),
+            bool(state["counts_results"]),
+            ChoiceModel(weights) if weights else None,
+            tuple(Accuracy(**row) for row in state["accuracy"]),
+        )
+
+
+def _gauge(parts: Json, usual: Json, noise: Json, decisions: float, style: float) -> Gauge:
+    curves = {name: _curve(**part) for name, part in parts.items()}
+    return Gauge(curves, _curve(**usual), _curve(**noise), *_numbers([decisions, style]))
+
+
+def _curve(xs: Iterable[float], ys: Iterable[float]) -> Curve:
+    curve = Curve(_numbers(xs), _numbers(ys))
+    if not 0 < len(curve.xs) == len(curve.ys):
+        raise InputError("it holds a curve whose points do not pair up.")
+    return curve
+
+
+def _numbers(saved: Iterable[float]) -> list[float]:
+    numbers = list(map(float, saved))
+    if not np.isfinite(numbers).all():
+        raise InputError("it holds something that is not a number.")
+    return numbers

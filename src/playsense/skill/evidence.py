@@ -1,6 +1,7 @@
 """What one match shows of a player, boiled down to a few numbers that a calibration can weigh."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
@@ -13,14 +14,22 @@ from playsense.decision import Choice
 Signals: TypeAlias = dict[str, float]
 Kind: TypeAlias = Literal["live", "effort", "recorded"]
 
-# Reference players for the choice model, weakest first. Each makes a move with probability
-# (1 − slip) · softmax(sharpness · value) + slip / moves.
-_GRADES = np.linspace(0, 1, 9)
-_SHARPNESS = 0.5 * 50**_GRADES
-_SLIP = 0.4 * 0.05**_GRADES
+EVEN_SPREAD = 0.05  # added to the spread of the values, so that a level position says little
 
 _MEASURES = ("root_regret", "advantage", "edge", "rank", "stake")
-_EVEN_SPREAD = 0.05  # added to the spread of the values, so that a level position says little
+_EVEN_HEALTH = 1.0  # the same in the arena
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A turn of the player's, as a review saw it. Each list has an item for each legal move."""
+
+    chosen: int
+    values: list[float]
+    second_opinion: list[float]
+    """The values again, by another way of searching."""
+    forced: list[int]
+    """The number of moves to a proven win, or minus that to a proven loss, or else 0."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +45,7 @@ class Evidence:
     """How many the signals rest on."""
     kind: Kind = "live"
     """Against the even opponent; the same without the player's moves; or against anyone."""
+    turns: list[Turn] = field(default_factory=list, repr=False)
 
 
 def hva(choices: Sequence[Choice]) -> float:
@@ -53,33 +63,46 @@ def effort_signals(choices: Sequence[Choice]) -> Signals:
         "effort": quality["advantage"],
         "effort_edge": quality["edge"],
         "effort_rank": quality["rank"],
-        "effort_share": share_taken(quality),
+        "effort_share": quality["share"],
         "lead": float(np.mean([choice.decision.lead for choice in choices])),
         "outlook": float(np.mean([choice.decision.trade.mean() for choice in choices])),
     }
 
 
-def share_taken(signals: Signals) -> float:
-    """Return the share of what there was to gain, over moving at random, that a side gained."""
-    return signals["advantage"] / (signals["stake"] + _EVEN_SPREAD)
-
-
 def move_signals(choices: Sequence[Choice]) -> Signals:
-    """How well a side chose among the moves that it had."""
+    """How well a side chose among the moves that it had.
+
+    `share` is how much it gained over moving at random, out of what there was to gain.
+    """
     if not choices:
         return {}
     qualities = [choice.decision.quality for choice in choices]
     starts = np.cumsum([0, *map(len, qualities)])
     chosen = np.array([choice.index for choice in choices])
-    totals, fits = np.zeros(len(_MEASURES)), np.zeros(len(_GRADES))
-    _tally(np.concatenate(qualities), starts, chosen, totals, fits)
-    posterior = np.exp(fits - fits.max())
+    totals = np.zeros(len(_MEASURES))
+    _tally(np.concatenate(qualities), starts, chosen, totals)
     signals = dict(zip(_MEASURES, (totals / len(choices)).tolist(), strict=True))
-    return signals | {"grade": float(posterior @ _GRADES / posterior.sum())}
+    return signals | {"share": signals["advantage"] / (signals["stake"] + EVEN_SPREAD)}
+
+
+def habit_signals(choices: Sequence[Choice]) -> Signals:
+    """Whether a side reads the situation, in a game where the same moves come up again and again.
+
+    `timing` is how much better its moves were than the same moves made at random moments.
+    """
+    uses = Counter(choice.move for choice in choices)
+    timing = 0.0
+    for choice in choices:
+        quality = choice.decision.quality
+        habit = np.array([uses[move] for move in choice.decision.moves])
+        usual = habit @ quality / habit.sum()
+        timing += (quality[choice.index] - usual) / (quality.std() + _EVEN_HEALTH)
+    shares = np.array(list(uses.values())) / len(choices)
+    return {"timing": float(timing / len(choices)), "variety": float(-shares @ np.log(shares))}
 
 
 @kernel
-def _tally(qualities: Floats, starts: Ints, chosen: Ints, totals: Floats, fits: Floats) -> None:
+def _tally(qualities: Floats, starts: Ints, chosen: Ints, totals: Floats) -> None:
     for number in range(len(chosen)):
         values = qualities[starts[number] : starts[number + 1]]
         own, count = values[chosen[number]], len(values)
@@ -90,13 +113,7 @@ def _tally(qualities: Floats, starts: Ints, chosen: Ints, totals: Floats, fits: 
             square += value * value / count
             below += (value < own) + 0.5 * (value == own)
         spread = math.sqrt(max(square - mean * mean, 0.0))
-        edge, rank = (own - mean) / (spread + _EVEN_SPREAD), below / max(count - 1, 1)
+        edge, rank = (own - mean) / (spread + EVEN_SPREAD), below / max(count - 1, 1)
         measures = (math.sqrt(best - own), own - mean, edge, rank, best - mean)
         for place, measure in enumerate(measures):
             totals[place] += measure
-        for grade in range(len(fits)):
-            total = 0.0
-            for value in values:
-                total += math.exp(_SHARPNESS[grade] * (value - best))
-            softmax = math.exp(_SHARPNESS[grade] * (own - best)) / total
-            fits[grade] += math.log((1 - _SLIP[grade]) * softmax + _SLIP[grade] / count)

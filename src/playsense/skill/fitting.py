@@ -3,21 +3,27 @@
 import dataclasses
 import itertools
 from collections.abc import Iterable, Sequence
+from typing import TypeAlias
 
 import numpy as np
 from scipy import optimize, stats
 
 from playsense.compiled import Floats
 from playsense.errors import InputError
+from playsense.parallel import spread
 from playsense.skill.calibration import Accuracy, Calibration
-from playsense.skill.gauge import Gauge, Sample, fit_gauge
-from playsense.skill.rating import Rating, win_chance
+from playsense.skill.choice_model import fit_choice_model
+from playsense.skill.gauge import Curve, Gauge
+from playsense.skill.gauge_fitting import Sample, fit_gauge
+from playsense.skill.rating import INTERVAL_SDS, Rating, win_chance
 from playsense.skill.tracker import Tracker
 
 CHECKPOINTS = (1, 3, 10)
 
+_Trial: TypeAlias = tuple[Sample, int, Rating]  # a player, and their rating from so many matches
+
 _LEAST_PLAYERS, _LEAST_MATCHES = 5, 30
-_MOST_FOLDS = 12
+_MOST_FOLDS = 6
 _STRENGTHS = np.linspace(-1, 1.4, 25)
 _FIRST_GUESS = 1600.0 * _STRENGTHS
 _SLOPE_BEYOND, _LEAST_SLOPE = 400.0, 50.0  # in Elo for a unit of strength
@@ -39,12 +45,43 @@ def fit_calibration(
             f"{_LEAST_PLAYERS} players of different strengths."
         )
     elos = _matched_elos(samples, _FIRST_GUESS if dial is None else _through(dial))
-    bare = Calibration(game, ladder, {}, _STRENGTHS.tolist(), elos.tolist(), counts_results)
-    calibration = _with_gauges(bare, rated)
-    return dataclasses.replace(calibration, accuracy=_validate(bare, _in_folds(rated)))
+    ladder = {bot: round(elo, 1) for bot, elo in ladder.items()}
+    bare = Calibration(game, ladder, {}, Curve.through(_STRENGTHS, elos), counts_results)
+    rated = _in_folds(rated)
+    folds = [None, *sorted({sample.family for sample in rated})]
+    jobs = [(bare, rated, fold) for fold in folds]
+    (calibration, _), *tests = spread(_fit_without, jobs, label="Fitting")
+    trials = [trial for _, some in tests for trial in some]
+    return dataclasses.replace(calibration, accuracy=_accuracy(trials))
 
 
-def _with_gauges(calibration: Calibration, samples: Sequence[Sample]) -> Calibration:
+def _fit_without(
+    job: tuple[Calibration, list[Sample], str | None],
+) -> tuple[Calibration, list[_Trial]]:
+    """Fit on all but one fold, and rate the players of that fold."""
+    bare, samples, fold = job
+    fitted = _fitted(bare, [sample for sample in samples if sample.family != fold])
+    series: dict[tuple[str, str], list[Sample]] = {}
+    for sample in samples:
+        if sample.family == fold:
+            series.setdefault((sample.evidence.kind, sample.player), []).append(sample)
+    trials = []
+    for own, count in itertools.product(series.values(), CHECKPOINTS):
+        for start in range(0, len(own) - count + 1, count):
+            tracker = Tracker(fitted)
+            for sample in own[start : start + count]:
+                tracker.record(sample.evidence)
+            trials.append((own[0], count, tracker.rating()))
+    return fitted, trials
+
+
+def _fitted(calibration: Calibration, samples: Sequence[Sample]) -> Calibration:
+    if any(sample.evidence.turns for sample in samples):
+        choices = fit_choice_model([(sample.elo, sample.evidence.turns) for sample in samples])
+        calibration = dataclasses.replace(calibration, choices=choices)
+        samples = [
+            dataclasses.replace(it, evidence=calibration.graded(it.evidence)) for it in samples
+        ]
     gauges: dict[str, Gauge] = {}
     for kind in sorted({sample.evidence.kind for sample in samples}):
         # The opponent's strength follows the player's earlier matches, so it is no new evidence.
@@ -65,7 +102,7 @@ def _through(dial: dict[float, float]) -> Floats:
 
 def _matched_elos(samples: Sequence[Sample], guess: Floats) -> Floats:
     """Shift and stretch a guess at the opponent's Elo, to fit the results against it."""
-    live = [sample for sample in samples if sample.evidence.strength is not None]
+    live = [sample for sample in samples if sample.settled and sample.evidence.strength is not None]
     if not live:
         return guess
     strengths, results, players = np.array(
@@ -92,32 +129,26 @@ def _in_folds(samples: Sequence[Sample]) -> list[Sample]:
     return [dataclasses.replace(sample, family=fold[sample.family]) for sample in samples]
 
 
-def _validate(bare: Calibration, samples: Sequence[Sample]) -> tuple[Accuracy, ...]:
-    rated: dict[tuple[str, int], list[tuple[float, Rating]]] = {}
-    for family in sorted({sample.family for sample in samples}):
-        fitted = _with_gauges(bare, [sample for sample in samples if sample.family != family])
-        series: dict[tuple[str, str], list[Sample]] = {}
-        for sample in samples:
-            if sample.family == family:
-                series.setdefault((sample.evidence.kind, sample.player), []).append(sample)
-        for ((kind, _), own), count in itertools.product(series.items(), CHECKPOINTS):
-            for start in range(0, min(len(own) - count + 1, 12 * count), count):
-                tracker = Tracker(fitted)
-                for sample in own[start : start + count]:
-                    tracker.record(sample.evidence)
-                rated.setdefault((kind, count), []).append((own[0].elo, tracker.rating()))
-    return tuple(accuracy_of(*key, pairs) for key, pairs in sorted(rated.items()) if len(pairs) > 2)
+def _accuracy(trials: Sequence[_Trial]) -> tuple[Accuracy, ...]:
+    grouped: dict[tuple[str, int], list[tuple[float, float, Rating]]] = {}
+    for sample, count, rating in trials:
+        grouped.setdefault((sample.evidence.kind, count), []).append(
+            (sample.elo, sample.doubt, rating)
+        )
+    return tuple(accuracy_of(*key, rows) for key, rows in sorted(grouped.items()) if len(rows) > 2)
 
 
-def accuracy_of(kind: str, matches: int, pairs: Iterable[tuple[float, Rating]]) -> Accuracy:
-    """Score ratings against the true Elo that each is paired with."""
-    truth, elo, low, high = np.array([(true, *vars(rating).values()) for true, rating in pairs]).T
+def accuracy_of(kind: str, matches: int, rows: Iterable[tuple[float, float, Rating]]) -> Accuracy:
+    """Score ratings, each against a true Elo whose own standard error is allowed for."""
+    truth, doubt, elo, low, high = np.array([(*true, *vars(it).values()) for *true, it in rows]).T
     varied = np.ptp(truth) > 0 and np.ptp(elo) > 0
+    reach = np.where(truth < elo, elo - low, high - elo)
+    allowance = INTERVAL_SDS * doubt
     return Accuracy(
         kind,
         matches,
         len(truth),
-        spearman=float(stats.spearmanr(truth, elo).statistic) if varied else 0.0,
-        rmse=float(np.sqrt(np.mean((elo - truth) ** 2))),
-        coverage=float(np.mean((low <= truth) & (truth <= high))),
+        spearman=round(float(stats.spearmanr(truth, elo).statistic), 4) if varied else 0.0,
+        rmse=round(float(np.sqrt(max(np.mean((elo - truth) ** 2 - doubt**2), 0.0))), 1),
+        coverage=round(float(np.mean(np.abs(elo - truth) <= np.hypot(reach, allowance))), 4),
     )

@@ -15,6 +15,7 @@ Result: TypeAlias = tuple[str, str, float]  # two players, and the first one's 1
 
 ELO_PER_LOGIT = 400 / math.log(10)
 INTERVAL = (0.05, 0.95)
+INTERVAL_SDS = NormalDist().inv_cdf(INTERVAL[1])  # from its middle to either end
 _FLUKE = 0.01  # the share of results that say nothing of strength, such as a dropped controller
 
 
@@ -32,7 +33,7 @@ class Rating:
     @property
     def sd(self) -> float:
         """The standard deviation of a normal distribution with this interval."""
-        return (self.high - self.low) / (2 * NormalDist().inv_cdf(INTERVAL[1]))
+        return (self.high - self.low) / (2 * INTERVAL_SDS)
 
 
 def win_chance(lead: ArrayLike) -> NDArray[np.float64]:

@@ -43,7 +43,7 @@ class Skill(Saveable):
     def summary(self) -> str:
         """Tell the rating in plain words."""
         if self._tracker is not None:
-            return self._tracker.summary()
+            return f"Rated {self._rating}: {self._tracker.verdict()}."
         if self.matches and self._rating == Skill().rating():
             return "Not rated: against a baseline that needs a scale. Run `playsense calibrate`."
         vague = self._rating.sd > TOO_WIDE_TO_TELL * _DOUBT_UNCALIBRATED

@@ -14,25 +14,25 @@ from playsense.errors import import_extra
 from playsense.games.arena.arena import Arena
 from playsense.matches.calibrating import calibration_for
 from playsense.matches.catalogue import Game
-from playsense.matches.ladder import Played, ladder_elos, round_robin
+from playsense.matches.ladder import Played, ladder_ratings, round_robin
 from playsense.matches.opponent import Opponent
 from playsense.matches.sparring import spar
 from playsense.parallel import spread
 from playsense.skill.calibration import Calibration
 from playsense.skill.fitting import accuracy_of
 from playsense.skill.mastery import Mastery, Progress
-from playsense.skill.rating import ELO_PER_LOGIT, INTERVAL, Rating
+from playsense.skill.rating import ELO_PER_LOGIT, INTERVAL_SDS, Rating
 from playsense.skill.skill import Skill
 
 GAMES_A_RUN = 10
 TRUESKILL_GAMES = 40
 SHORT_BY, SHORT_MATCHES, ABOVE_MATCHES = 100, 50, 30
 
-# Poke, fireball, slide and hit-and-run are styles that no calibration has seen.
+# No calibration has seen the styles of the first eight.
 _ARENA_BOTS = (
-    *("poke", "fireball", "slide", "hit-and-run", "poke~0.5", "fireball~0.5", "slide~0.35"),
-    *("hit-and-run~0.7", "strength:0.05", "strength:0.19", "strength:0.33"),
-    *("search:45~0.6", "search:150~0.85", "uct:50~0.55"),
+    *("poke", "fireball", "slide", "hit-and-run", "turtle", "air-raid", "bully", "mirror"),
+    *("strength:0.05", "strength:0.19", "strength:0.3", "uct:50~0.55", "uct:50~0.75"),
+    *("search:45~0.45", "search:45~0.6", "search:150~0.8"),
 )
 _ARENA_ANCHORS = ("random", "novice", "easy", "medium", "rush", "zone", "counter", "sweep")
 _TURN_ANCHORS = ("random", "novice", "easy", "medium", "hard", "strongest", "tactician:2")
@@ -73,8 +73,8 @@ def study_skill(
     """Each bot plays `runs` runs of ten matches as a stranger, and `learners` runs of fifty."""
     calibration, bots = calibration_for(game), held_out_bots(game)
     anchors = _ARENA_ANCHORS if isinstance(game, Arena) else _TURN_ANCHORS
-    games = round_robin(game, [*bots, *anchors], cycles=cycles, seed=seed + 1_000_003)
-    measured = ladder_elos(games)
+    games = round_robin(game, [*bots, *anchors], meetings=2 * cycles, seed=seed + 1_000_003)
+    measured = {bot: rating.elo for bot, rating in ladder_ratings(games).items()}
     shift = float(np.mean([calibration.bots[bot] - measured[bot] for bot in anchors]))
     elos = {bot: elo + shift for bot, elo in measured.items()}
 
@@ -98,7 +98,8 @@ def study_skill(
     ]
     curves += _hva_curves(hvas, elos)
     if has_trueskill():
-        curves += _trueskill_curves(bots, elos, games, calibration, seed)
+        fresh = round_robin(game, [*bots, *anchors], meetings=2 * cycles, seed=seed + 2_000_003)
+        curves += _trueskill_curves(bots, elos, fresh, calibration, seed)
     ratings = pl.DataFrame(
         {"method": method, "bot": bot, "true_elo": elos[bot], "run": run, "games": count}
         | vars(rating)
@@ -156,7 +157,7 @@ def _trueskill_curves(
     seed: int,
 ) -> list[tuple[str, str, list[Rating]]]:
     """TrueSkill at its best: it has our prior, is told each opponent's true rating, and meets one
-    of the three nearest to its estimate. Results are drawn from the round robin's."""
+    of the three nearest to its estimate. Results are drawn from `games`."""
     trueskill = import_extra("trueskill", "trueskill")
     results = defaultdict(list)
     for played in games:
@@ -166,7 +167,7 @@ def _trueskill_curves(
     draws = max(float(np.mean([played.result == 0.5 for played in games])), 0.001)
     beta = 1.702 * ELO_PER_LOGIT / 2**0.5  # the normal curve nearest to Elo's logistic one
     system = trueskill.TrueSkill(prior.elo, prior.sd, beta, tau=0.0, draw_probability=draws)
-    random, half_width = np.random.default_rng(seed), -system.ppf(INTERVAL[0])
+    random = np.random.default_rng(seed)
     curves = []
     for bot, _ in itertools.product(bots, range(20)):
         rating, curve = system.create_rating(), []
@@ -176,7 +177,7 @@ def _trueskill_curves(
             result = random.choice(results[bot, other])
             sides = [(rating,), (system.create_rating(elos[other], 1.0),)]
             (rating,), _ = system.rate(sides, ranks=[1 - result, result])
-            width = half_width * rating.sigma
+            width = INTERVAL_SDS * rating.sigma
             curve.append(Rating(rating.mu, rating.mu - width, rating.mu + width))
         curves.append(("TrueSkill", bot, curve))
     return curves
@@ -186,6 +187,6 @@ def _accuracy(ratings: pl.DataFrame) -> pl.DataFrame:
     rows = []
     for (method, count), part in ratings.group_by("method", "games", maintain_order=True):
         figures = part.select("true_elo", "elo", "low", "high").rows()
-        pairs = [(true, Rating(*rating)) for true, *rating in figures]
+        pairs = [(true, 0.0, Rating(*rating)) for true, *rating in figures]
         rows.append(vars(accuracy_of(method, count, pairs)))
     return pl.DataFrame(rows).rename({"kind": "method", "matches": "games"})

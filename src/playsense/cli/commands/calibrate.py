@@ -12,7 +12,7 @@ app = typer.Typer()
 @app.command()
 def calibrate(
     name: of_game.GameName,
-    effort: Annotated[int, typer.Option(min=1, help="Each unit plays about 900 games.")] = 1,
+    effort: Annotated[int, typer.Option(min=1, help="Each unit plays about 1,500 games.")] = 1,
     out: Annotated[
         Path | None, typer.Option(help="Write it here, and not where playsense looks for it.")
     ] = None,
@@ -39,9 +39,7 @@ def calibrate(
         calibration = calibrating.calibrate(game, effort=effort, seed=seed)
         calibration.save(draft)
     print("The ladder:", ", ".join(f"{bot} {elo:.0f}" for bot, elo in calibration.bots.items()))
-    print(
-        "\nOn bots whose whole family was left out of the gauge's fit (live: already well matched):"
-    )
+    print("\nOn bots that were left out of the fit:")
     print("evidence  matches  ratings  Spearman  RMSE  90% intervals cover")
     for row in calibration.accuracy:
         print(

@@ -78,7 +78,7 @@ def rate(
         recordings = [recording for file in files for recording in read_recordings(game, file)]
     with workers(cores, cluster):
         rated = rate_recordings(game, recordings, calibration_for(game))
-    rows = [_row(row.player, row.rating, row.games) | {"summary": row.summary} for row in rated]
+    rows = [_row(row.player, row.rating, row.games) | {"verdict": row.verdict} for row in rated]
     return _print(rows, as_json)
 
 
@@ -106,7 +106,7 @@ def _print(rows: list[dict[str, Any]], as_json: bool) -> None:
     grouped = rows[-1].get("group", 1) > 1
     print(f"{'player':{width}}    Elo    90% interval  games")
     for name, row in zip(names, rows, strict=True):
-        remark = f"group {row['group']}" if grouped else row.get("summary", "").rpartition("): ")[2]
+        remark = f"group {row['group']}" if grouped else row.get("verdict", "")
         print(
             f"{name:{width}}  {row['elo']:5.0f}  {row['low']:5.0f} to {row['high']:5.0f}  "
             f"{row['games']:5}  {remark}".rstrip()

@@ -1,5 +1,6 @@
 """Reads a character from FightingICE's Motion.csv and gSetting.txt."""
 
+import functools
 import re
 from pathlib import Path
 
@@ -54,6 +55,14 @@ def find_character(folder: Path, name: str) -> str:
 
 
 def load_character(folder: Path) -> Record:
+    """Files are read once. A forked worker, in which Polars would hang, then need not read them."""
+    stats = (path.stat() for path in sorted(folder.iterdir()) if path.is_file())
+    edits = tuple((it.st_ino, it.st_mtime_ns, it.st_size) for it in stats)
+    return _read_character(folder, folder.resolve(), edits)
+
+
+@functools.lru_cache(maxsize=16)
+def _read_character(folder: Path, *version: object) -> Record:
     character = np.zeros((), CHARACTER)
     width, pivot, first_offset, second_offset = _read_settings(folder / "gSetting.txt")
     character["width"], character["turn_shift"] = width, width - 2 * pivot

@@ -12,17 +12,17 @@ from playsense.games.arena.fighter import enter
 from playsense.games.arena.habits import AIMLESS, chances_from, habitual_action
 from playsense.games.arena.records import ROUND, SETUP, buffer_for
 
-_FRAMES = 250_000
+_FRAMES = 150_000  # on each side
+_TRICKLE = 0.004  # health a frame, so that a double who deals or takes none has a ratio
 
 
-def spar_double(arena: Arena, side: int, habits: Floats, stream: Stream) -> tuple[float, float]:
-    """Return the health that the double deals and takes in a round's time, as shares of full."""
-    both = (chances_from(habits), AIMLESS)
-    chances = np.stack(both[::-1] if side else both)
-    losses = np.zeros(2)
-    _spar(buffer_for(ROUND), arena.buffer, chances, stream, losses)
-    losses *= arena.frames / _FRAMES / arena.hp
-    return float(losses[1 - side]), float(losses[side])
+def spar_double(arena: Arena, habits: Floats, stream: Stream) -> float:
+    """Return the log of the health that the double deals over what it takes, from both sides."""
+    chances, losses = np.stack([chances_from(habits), AIMLESS]), np.zeros((2, 2))
+    _spar(buffer_for(ROUND), arena.buffer, chances, stream, losses[0])
+    _spar(buffer_for(ROUND), arena.buffer, chances[::-1].copy(), stream, losses[1])
+    taken, dealt = (losses[0] + losses[1, ::-1]) / _FRAMES + _TRICKLE
+    return float(np.log(dealt / taken))
 
 
 @kernel
