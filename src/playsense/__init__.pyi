@@ -23,3 +23,4 @@ from .skill.rating import Rating as Rating
 from .skill.skill import Skill as Skill
 from .story.session import Story as Story
 from .taste.taste import Taste as Taste
+from .warming import warm_up as warm_up

@@ -7,8 +7,7 @@ from scipy.stats import spearmanr
 import playsense
 from playsense import Calibration, Evidence, Mastery, Opponent, spar
 from playsense.compiled import new_stream
-from playsense.matches.calibrating import calibration_for
-from playsense.matches.calibrations import calibration_path, find_calibration
+from playsense.matches.calibrations import calibration_for, calibration_path, find_calibration
 from playsense.matches.rating_records import Recording, rate_recordings, read_recordings
 from playsense.matches.sparring import play_bots
 from playsense.skill.gauge import Curve, Gauge

@@ -2,7 +2,7 @@ import numpy as np
 from scipy.special import softmax
 from scipy.stats import spearmanr
 
-from playsense.skill.choice_model import fit_choice_model
+from playsense.skill.choice_fitting import fit_choice_model
 from playsense.skill.evidence import Turn
 
 

@@ -3,7 +3,6 @@
 import copy
 import dataclasses
 import itertools
-import logging
 from collections.abc import Iterable
 from typing import Any, TypeAlias
 
@@ -14,7 +13,6 @@ from playsense.errors import InputError
 from playsense.games.arena.arena import Arena
 from playsense.matches import catalogue
 from playsense.matches.bots import fixed_strength
-from playsense.matches.calibrations import calibration_path, find_calibration
 from playsense.matches.catalogue import Game
 from playsense.matches.ladder import (
     Played,
@@ -129,18 +127,6 @@ def _dial(ratings: dict[str, Rating]) -> dict[float, float]:
     """Return the Elo of our opponent at each strength at which it played, frozen."""
     strengths = {bot: fixed_strength(bot) for bot in ratings}
     return {at: ratings[bot].elo for bot, at in strengths.items() if at is not None}
-
-
-def calibration_for(game: Game) -> Calibration:
-    """Return the game's calibration, which is made and kept the first time that it is needed."""
-    calibration = find_calibration(game)
-    if calibration is None:
-        logging.getLogger("playsense").warning(
-            "%s has no rating scale yet. Making one, which is kept for next time.", game.name
-        )
-        calibration = calibrate(game)
-        calibration.save(calibration_path(game))
-    return calibration
 
 
 def calibrate_from_log(

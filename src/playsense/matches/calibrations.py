@@ -1,6 +1,7 @@
 """Where each game's calibration is kept: the user's own, or else one that ships with playsense."""
 
 import functools
+import logging
 import os
 import re
 from pathlib import Path
@@ -41,6 +42,20 @@ def find_calibration(game: Arena | TurnGame) -> Calibration | None:
                 raise InputError(f"{path} is for {calibration.game}, not {game.fingerprint}.")
             return calibration
     return None
+
+
+def calibration_for(game: Arena | TurnGame) -> Calibration:
+    """Return the game's calibration, which is made and kept the first time that it is needed."""
+    calibration = find_calibration(game)
+    if calibration is None:
+        from playsense.matches.calibrating import calibrate  # which is slow to import
+
+        logging.getLogger("playsense").warning(
+            "%s has no rating scale yet. Making one, which is kept for next time.", game.name
+        )
+        calibration = calibrate(game)
+        calibration.save(calibration_path(game))
+    return calibration
 
 
 @functools.lru_cache(maxsize=32)

@@ -197,7 +197,8 @@ class Shown(Strict):
     turns: list[ShownTurn] = []
 
     def evidence(self) -> Evidence:
-        return Evidence(**vars(self) | {"turns": [Turn(**vars(turn)) for turn in self.turns]})
+        turns = [Turn(**vars(turn)) for turn in self.turns]
+        return Evidence(self.result, self.strength, self.signals, self.decisions, self.kind, turns)
 
 
 class Played(_Event):

@@ -20,7 +20,7 @@ from playsense.profiles.writing import Entry
 from playsense.service.guard import Caller, Doorman
 from playsense.service.recorder import Recorder
 from playsense.service.settings import MOST_STORIES, SOCKETS_A_PLAYER, Settings
-from playsense.service.warming import warm_up
+from playsense.service.warming import start_warming
 
 _Result = TypeVar("_Result")
 _MOST_SEARCHES = 200
@@ -60,7 +60,7 @@ class Service:
         self.fights = Places("live matches", settings.live_matches)
         self.stories = Places("stories", MOST_STORIES)
         self.searches = Places("moves waiting", _MOST_SEARCHES)
-        self.arena_ready, self.all_ready = warm_up()
+        self.arena_ready, self.all_ready = start_warming()
         self._searcher = ThreadPoolExecutor(1, "search")
 
     async def search(self, work: Callable[..., _Result], *arguments: Any, **named: Any) -> _Result:

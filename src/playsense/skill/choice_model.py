@@ -10,19 +10,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import optimize, special
 
 from playsense.compiled import Floats
 from playsense.errors import InputError
 from playsense.skill.evidence import EVEN_SPREAD, Turn
-from playsense.skill.gauge import rounded
 
-_TRAITS = 12
+TRAITS = 12
+WEIGHTS = 3 * TRAITS + 2
 
 _LEVELS = np.linspace(-3, 3, 25)
 _TRUST = 0.75  # the moves of one game are not independent
-_MOST_MOVES = 300_000  # a fit gains little from more
-_FIRST_GUESS = np.array([*np.zeros(3 * _TRAITS), -2.0, 0.0])
 
 
 @dataclass(frozen=True)
@@ -31,47 +28,26 @@ class ChoiceModel:
     """Each trait's weight for 1, for the level and for its square; then the slip's two."""
 
     def __post_init__(self) -> None:
-        if len(self.weights) != len(_FIRST_GUESS):
-            raise InputError(f"its choice model does not have {len(_FIRST_GUESS)} weights.")
+        if len(self.weights) != WEIGHTS:
+            raise InputError(f"its choice model does not have {WEIGHTS} weights.")
 
     def level(self, turns: Sequence[Turn]) -> float:
         """Return the expected level of a player who made these moves."""
-        moves, weights = _Moves(turns), np.array(self.weights)
+        moves, weights = Moves(turns), np.array(self.weights)
         powers = np.vander(_LEVELS, 3, increasing=True)
-        appeal = moves.traits @ (powers @ weights[:-2].reshape(3, _TRAITS)).T
-        slips = special.expit(powers[:, :2] @ weights[-2:])
+        appeal = moves.traits @ (powers @ weights[:-2].reshape(3, TRAITS)).T
+        slips = slip_chances(powers, weights)
         chances = (1 - slips) * moves.softmax(appeal)[moves.chosen] + slips / moves.counts[:, None]
-        return float(special.softmax(_TRUST * np.log(chances).sum(0) - _LEVELS**2 / 2) @ _LEVELS)
+        logs = _TRUST * np.log(chances).sum(0) - _LEVELS**2 / 2
+        return float(np.average(_LEVELS, weights=np.exp(logs - logs.max())))
 
 
-def fit_choice_model(matches: Sequence[tuple[float, Sequence[Turn]]]) -> ChoiceModel:
-    """Fit by penalised maximum likelihood, from each match's true Elo and turns."""
-    elos = np.array([elo for elo, turns in matches for _ in turns])
-    turns = [turn for _, some in matches for turn in some]
-    step = 1 + sum(len(turn.values) for turn in turns) // _MOST_MOVES
-    moves = _Moves(turns[::step])
-    powers = np.vander((elos[::step] - elos.mean()) / elos.std(), 3, increasing=True)
-    move_powers = np.repeat(powers, moves.counts, axis=0)
-
-    def misfit(weights: Floats) -> tuple[float, Floats]:
-        appeal = np.einsum("mp,mp->m", moves.traits @ weights[:-2].reshape(3, -1).T, move_powers)
-        softmax = moves.softmax(appeal)
-        slips, meant = special.expit(powers[:, :2] @ weights[-2:]), softmax[moves.chosen]
-        chances = (1 - slips) * meant + slips / moves.counts
-        softmax[moves.chosen] -= 1
-        errors = softmax * np.repeat((1 - slips) * meant / chances, moves.counts)
-        by_trait = (move_powers * errors[:, None]).T @ moves.traits
-        by_slip = ((meant - 1 / moves.counts) / chances * slips * (1 - slips)) @ powers[:, :2]
-        away = weights - _FIRST_GUESS
-        return away @ away / 2 - np.log(chances).sum(), np.append(by_trait, by_slip) + away
-
-    best = optimize.minimize(
-        misfit, _FIRST_GUESS, method="L-BFGS-B", jac=True, options={"ftol": 1e-6}
-    )
-    return ChoiceModel(rounded(best.x))
+def slip_chances(powers: Floats, weights: Floats) -> Floats:
+    """Each row of `powers` is 1, a level and its square."""
+    return np.asarray(1 / (1 + np.exp(-powers[:, :2] @ weights[-2:])))
 
 
-class _Moves:
+class Moves:
     """The legal moves of many turns, end to end, each with a row of traits."""
 
     def __init__(self, turns: Sequence[Turn]) -> None:

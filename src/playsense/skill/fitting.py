@@ -12,7 +12,7 @@ from playsense.compiled import Floats
 from playsense.errors import InputError
 from playsense.parallel import spread
 from playsense.skill.calibration import Accuracy, Calibration
-from playsense.skill.choice_model import fit_choice_model
+from playsense.skill.choice_fitting import fit_choice_model
 from playsense.skill.gauge import Curve, Gauge
 from playsense.skill.gauge_fitting import Sample, fit_gauge
 from playsense.skill.rating import INTERVAL_SDS, Rating, win_chance

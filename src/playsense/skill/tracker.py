@@ -58,7 +58,7 @@ class Tracker:
             elo = self._calibration.elo_at(evidence.strength)
             against = Rating(elo, elo, elo)
         if against is None or not self._calibration.counts_results:
-            return np.zeros_like(self._grid)
+            return np.zeros(len(self._grid))
         flattening = math.sqrt(1 + math.pi / 8 * (against.sd / ELO_PER_LOGIT) ** 2)
         chance = result_chance((self._grid - against.elo) / flattening)
         logs: Floats = evidence.result * np.log(chance) + (1 - evidence.result) * np.log1p(-chance)

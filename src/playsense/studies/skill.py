@@ -12,7 +12,7 @@ import polars as pl
 
 from playsense.errors import import_extra
 from playsense.games.arena.arena import Arena
-from playsense.matches.calibrating import calibration_for
+from playsense.matches.calibrations import calibration_for
 from playsense.matches.catalogue import Game
 from playsense.matches.ladder import Played, ladder_ratings, round_robin
 from playsense.matches.opponent import Opponent

@@ -63,7 +63,7 @@ def rate(
         except MissingColumnsError:
             raise no_moves from None
 
-    from playsense.matches.calibrating import calibration_for
+    from playsense.matches.calibrations import calibration_for
     from playsense.matches.rating_records import rate_recordings, read_recordings
     from playsense.parallel import workers
 

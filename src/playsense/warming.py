@@ -1,0 +1,67 @@
+"""Runs each part's compiled code once, so that no game stalls later while it compiles or loads."""
+
+from playsense.errors import InputError
+
+# Each part imports only what it needs, so that a game that wants one does not pay for the others.
+
+
+def _arena() -> None:
+    from playsense.games.arena.arena import Arena
+    from playsense.matches.opponent import Opponent
+
+    match = Opponent(Arena(seconds=2), seed=0).new_match()
+    while not match.over:
+        match.step(0)
+    match.report()
+
+
+def _taste() -> None:
+    from playsense.taste.taste import Taste
+
+    taste = Taste(["a", "b", "c"], seed=0)
+    for turn in range(200):
+        offered = ["a", taste.probe(["a"]) or "b"]
+        taste.observe(offered, offered[turn // 100])
+    taste = Taste.from_json(taste.to_json())
+    taste.estimate(), taste.predict(["a"]), taste.recommend(), taste.mix(2)
+
+
+def _matcher() -> None:
+    from playsense.matches.matcher import Matcher
+
+    matcher = Matcher(seed=0)
+    matcher.choose({"a": 0.0, "b": 0.1})
+    matcher.choose({"a": 0.0, "b": 0.1}, lead=0.0)
+    matcher.finish(1)
+
+
+def _connect_four() -> None:
+    from playsense.matches import catalogue, opponent, sparring
+
+    rival = opponent.Opponent(catalogue.game("connect-four"), simulations=50, seed=0)
+    next(sparring.spar(rival, "random", 1, seed=0)).report()
+
+
+def _story() -> None:
+    from playsense.story import Story
+
+    story = Story(seed=0)
+    story.play(story.scene().commands[0])
+
+
+PARTS = {
+    "arena": _arena,
+    "taste": _taste,
+    "matcher": _matcher,
+    "connect-four": _connect_four,
+    "story": _story,
+}
+
+
+def warm_up(*parts: str) -> None:
+    """Compile or load these parts now, or all of them. Call it behind a loading screen."""
+    for part in parts:
+        if part not in PARTS:
+            raise InputError(f"There is no part {part!r}. Choose from {', '.join(PARTS)}.")
+    for part in parts or PARTS:
+        PARTS[part]()
