@@ -9,11 +9,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from multiprocessing import Process
 from pathlib import Path
-
-import playsense
-from playsense.compiled import new_stream
-from playsense.matches.sparring import play_bots
 
 FIRST_MOVE = """
 import playsense
@@ -34,13 +31,16 @@ def run(label, *arguments, folder, repeats=2):
         _, status, usage = os.wait4(process.pid, 0)
         if status:
             raise SystemExit(f"{label} failed")
-    print(
-        f"{label}: {time.perf_counter() - started:.2f} s, {usage.ru_maxrss / 1024:.0f} MB",
-        flush=True,
-    )
+    seconds = time.perf_counter() - started
+    print(f"{label}: {seconds:.2f} s, {usage.ru_maxrss / 1024:.0f} MB", flush=True)
+    return seconds
 
 
 def write_samples(folder):
+    import playsense
+    from playsense.compiled import new_stream
+    from playsense.matches.sparring import play_bots
+
     dice, four = random.Random(1), playsense.game("connect-four")
     games = [play_bots(four, "uct:100", "uct:300", new_stream(seed)).moves for seed in range(1000)]
     rows = [
@@ -52,7 +52,14 @@ def write_samples(folder):
         for _ in range(80_000)
     ]
     keys = [f"{dice.randrange(128)},{dice.randrange(128)}" for _ in range(36_000)]
+    offers = [dice.sample("abcdefgh", 3) for _ in range(200_000)]
+    picks = [f"p{row // 100},{'|'.join(it)},{min(it)}" for row, it in enumerate(offers)]
+    fought = play_bots(playsense.game("arena"), "medium", "easy", new_stream(1)).key_log
+    Path(folder, "round.csv").write_text(
+        "p1_keys,p2_keys\n" + "".join(f"{a},{b}\n" for a, b in fought)
+    )
     for name, header, lines in (
+        ("picks", "player,offered,chosen", picks),
         ("games", "first,second,moves", rows),
         ("results", "home_team,away_team,home_score,away_score", results),
         ("keys", "p1_keys,p2_keys", keys),
@@ -63,7 +70,10 @@ def write_samples(folder):
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
-        write_samples(folder)
+        # Apart, or every command's peak memory would start from this process's.
+        writer = Process(target=write_samples, args=(folder,))
+        writer.start()
+        writer.join()
         run("--help", "--help", folder=folder)
         run("first arena move, cold", "-c", FIRST_MOVE, folder=folder, repeats=1)
         run("first arena move, warm", "-c", FIRST_MOVE, folder=folder)
@@ -76,13 +86,30 @@ def main():
             "replay keys36000.csv --hp 9999 --seconds 600 --frames out.csv",
             "rate connect-four games100.csv",
             "rate connect-four games1000.csv",
+            "rate arena round.csv",
+            "taste picks20000.csv",
+            "taste picks200000.csv",
             "rate results results8000.csv",
             "rate results results80000.csv",
         ):
             run(line, *line.split(), folder=folder, repeats=1 if line.endswith("1000.csv") else 2)
-        for cores in "1", "2":
-            arguments = "calibrate", "connect-four", "--out", "scale.json", "--cores", cores
-            run(f"calibrate connect-four --cores {cores}", *arguments, folder=folder, repeats=1)
+        for line in (
+            "calibrate connect-four --out scale.json",
+            "study even connect-four --matches 10 --out even",
+            "taste picks200000.csv",
+        ):
+            one, two = (
+                run(
+                    f"{line} --cores {cores}",
+                    *line.split(),
+                    "--cores",
+                    cores,
+                    folder=folder,
+                    repeats=1,
+                )
+                for cores in "12"
+            )
+            print(f"Two cores are {one / two:.2f} times as fast as one")
 
 
 if __name__ == "__main__":

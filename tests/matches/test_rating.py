@@ -85,6 +85,34 @@ def test_a_scale_follows_a_signal_that_bends():
         assert skill.rating().elo == pytest.approx(elo, abs=60)
 
 
+@pytest.mark.parametrize(
+    ("players", "each", "elo", "signals", "reason"),
+    [
+        (40, 1, 1500.0, {"noise": 1.0}, "more than once"),
+        (8, 5, 1500.0, {}, "with choices"),
+        (8, 5, float("nan"), {"noise": 1.0}, "must be a number"),
+    ],
+)
+def test_a_log_that_cannot_make_a_scale_is_refused(players, each, elo, signals, reason):
+    elos = {str(number): elo + 20 * number for number in range(players)}
+    log = [(name, Evidence(1, None, signals, 10)) for name in elos] * each
+    with pytest.raises(playsense.InputError, match=reason):
+        playsense.calibrate_from_log(log, elos)
+
+
+def test_a_scale_of_meaningless_signals_stays_unsure():
+    dice, elos = np.random.default_rng(7), {str(n): 1000.0 + 40 * n for n in range(25)}
+
+    def match():
+        return Evidence(0.5, None, dict(zip("abcdefg", dice.normal(size=7), strict=True)), 10)
+
+    skill = Skill(playsense.calibrate_from_log([(name, match()) for name in [*elos] * 2], elos))
+    before = skill.rating().sd
+    for _ in range(3):
+        skill.record(match())
+    assert skill.rating().sd > 0.7 * before
+
+
 def test_a_rating_is_told_in_plain_words():
     assert SCALE.in_words(1647) == "would beat the Medium bot about 7 times in 10"
     assert Mastery.parse("70%:Medium", SCALE).elo == pytest.approx(1647, abs=1)

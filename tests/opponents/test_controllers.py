@@ -165,5 +165,16 @@ def test_logged_matches_of_known_players_make_a_scale():
     reports = [tug_of_war(Matcher(calibration=calibration), 0.025, dice)[0] for _ in range(20)]
     assert np.mean([report.rating.elo for report in reports]) == pytest.approx(2000, abs=100)
     assert reports[0].calibrated and "would beat bot" in reports[0].summary
-    with pytest.raises(playsense.InputError, match="at least 30 matches"):
+    with pytest.raises(playsense.InputError, match="at least 5 players"):
         playsense.calibrate_from_log(log[:20], ratings)
+
+
+def test_a_stranger_is_kept_level_unless_a_limit_forbids_it():
+    def first_choices(**terms):
+        scores = {"win": 0.8, "level": 0.0, "lose": -0.8}
+        matcher = Matcher(seed=1, **terms)
+        return [matcher.choose(scores) for _ in range(200)]
+
+    assert set(first_choices()) == {"level"}
+    assert first_choices(floor=0.6).count("win") > 150
+    assert first_choices(ceiling=-0.6).count("lose") > 150

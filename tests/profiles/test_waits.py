@@ -10,6 +10,7 @@ import sqlalchemy as sa
 
 from playsense.profiles import database, schema
 from playsense.profiles.errors import StorageError
+from playsense.profiles.migrations import upgrade
 from playsense.profiles.store import Store
 
 CHOICE = {"type": "choice", "event_id": "1", "offered": ["a"], "chosen": "a"}
@@ -101,3 +102,14 @@ def test_what_the_url_says_wins(new_postgres_database):
             "1",
         ]
         assert driver.answer_within is None
+
+
+def test_a_migration_may_outlast_a_statement(new_postgres_database, monkeypatch):
+    def slow_upgrade(connection, revision):
+        connection.scalar(sa.func.pg_sleep(1.7))
+        upgrade(connection, revision)
+
+    monkeypatch.setattr("playsense.profiles.database.upgrade", slow_upgrade)
+    location = new_postgres_database() + "%20-cstatement_timeout%3D500"
+    with Store(location) as store, store.database.reading() as connection:
+        assert connection.scalar(sa.func.current_setting("statement_timeout")) == "500ms"

@@ -15,5 +15,5 @@ def test_the_rating_orders_unseen_bots_sooner_than_trueskill(tmp_path):
     assert spearman["playsense"] > max(spearman["TrueSkill"], spearman["HVA"])
 
     page = write_report(None, [study], tmp_path).read_text()
-    assert "TrueSkill needs" in page and "data:image" in page
+    assert "that TrueSkill needs" in page and "data:image" in page
     assert pl.read_csv(tmp_path / "connect_four_ratings.csv").height == study.ratings.height

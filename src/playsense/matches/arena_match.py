@@ -43,11 +43,10 @@ class ArenaSide:
         """Return the seat for the next round."""
         fade(self._habits)
         self._habits_before = self._habits.copy()
-        self._controller = self._terms.controller(self._stream)
         seat = SearchSeat(
             self._arena,
             self.side,
-            self._controller,
+            self._terms.controller(self._stream),
             habits=self._habits,
             budget=self._budget,
             stream=self._stream,
@@ -73,7 +72,7 @@ class ArenaSide:
         gaps, frames = np.array(self._endings).T
         self._endings.clear()
         result = result_of(-gaps)
-        evidence = Evidence(result, self._terms.strength_played(self._controller))
+        evidence = self._terms.evidence(result, self.decisions)
         reviewed = bool(rounds) and self._pairing.skill.wants_signals
         if self._terms.adapts and (choices := self.decisions):
             signals = effort_signals(choices)

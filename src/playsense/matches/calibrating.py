@@ -3,6 +3,8 @@
 import copy
 import dataclasses
 import itertools
+import math
+import numbers
 from collections.abc import Iterable
 from typing import Any, TypeAlias
 
@@ -44,6 +46,7 @@ _LADDER_ENTRIES = 2  # the ladder's bots play more than the crowd, as goals are 
 _ANYONE = 1e6  # a reach in Elo
 _SERIES = 4  # matches in which the opponent keeps what it learns of a bot's habits
 _MISMATCH = 0.15  # the standard deviation of the opponent's strength around an even one
+_ACQUAINTED = 10  # matches, after which the opponent has no doubt left
 _STRONGEST_ASKED = 0.9
 
 
@@ -81,8 +84,8 @@ def play_games(game: Game, effort: int, seed: int) -> tuple[dict[str, Rating], l
     games = _tournament(game, crowd, plan, effort, seed)
     ratings = ladder_ratings(games)
 
-    def sample(bot: str, evidence: Evidence, settled: bool = True) -> Sample:
-        return Sample(bot, family(bot), ratings[bot].elo, evidence, ratings[bot].sd, settled)
+    def sample(bot: str, evidence: Evidence) -> Sample:
+        return Sample(bot, family(bot), ratings[bot].elo, evidence, ratings[bot].sd)
 
     samples = [
         sample(bot, evidence)
@@ -95,7 +98,7 @@ def play_games(game: Game, effort: int, seed: int) -> tuple[dict[str, Rating], l
         even = float(np.interp(rating.elo, sorted(dial.values()), sorted(dial)))
         jobs.append((game, bot, even, min(plan.live - start, _SERIES), seed, len(jobs)))
     for job, series in zip(jobs, spread(_meet, jobs, label="Against the opponent"), strict=True):
-        samples += [sample(job[1], match, number > 0) for number, match in enumerate(series)]
+        samples += [sample(job[1], match) for match in series]
     return ratings, samples
 
 
@@ -141,6 +144,8 @@ def calibrate_from_log(
     for player, evidence in matches:
         if player not in ratings:
             raise InputError(f"The log has matches of {player!r}, who has no rating.")
+        if not (isinstance(ratings[player], numbers.Real) and math.isfinite(ratings[player])):
+            raise InputError(f"The rating of {player!r} must be a number, not {ratings[player]!r}.")
         samples.append(Sample(player, player, float(ratings[player]), evidence))
     ladder = {sample.player: sample.elo for sample in samples}
     with workers(1):  # the fit is quicker than starting a worker
@@ -172,7 +177,7 @@ class _Examiner(Skill):
         return min(self._even + mismatch, _STRONGEST_ASKED)
 
     def record(self, evidence: Evidence) -> None:
-        self.matches += 10
+        self.matches += _ACQUAINTED
 
 
 def _meet(job: _Meeting) -> list[Evidence]:

@@ -1,6 +1,7 @@
 """The even opponent for a game that has its own AI."""
 
 import array
+import dataclasses
 import math
 import numbers
 from collections.abc import Mapping
@@ -16,7 +17,7 @@ from playsense.matches.report import Report
 from playsense.opponents.challenge import Challenge
 from playsense.saving import Json, Saveable
 from playsense.skill.calibration import Calibration
-from playsense.skill.evidence import Evidence, effort_signals
+from playsense.skill.evidence import effort_signals
 from playsense.skill.rating import check_result
 from playsense.skill.skill import Skill
 
@@ -85,9 +86,9 @@ class Matcher(Paired, Saveable):
     def finish(self, result: float) -> Report:
         """End the match with the player's result: 1, 0.5 or 0."""
         choices = self._choices
-        strength = self._terms.strength_played(self._controller)
-        evidence = Evidence(
-            check_result(result), strength, effort_signals(choices), len(choices), "effort"
+        bare = self._terms.evidence(check_result(result), choices)
+        evidence = dataclasses.replace(
+            bare, signals=effort_signals(choices), decisions=len(choices), kind="effort"
         )
         report = self._pairing.finish(evidence, choices)
         self._begin_match()

@@ -119,7 +119,7 @@ class _Thinker(SearchSeat):
 def mixed_player(game: TurnGame, number: int, stream: Stream) -> Callable[[Board], int]:
     """Some way of searching, with leanings of its own, a loose hand and slips."""
     dice = Random(number)
-    budget = Budget(game.budget_share(10 ** dice.uniform(-3.1, 0)))
+    budget = Budget(game.budget_share(10 ** (0.2 - 3.2 * dice.random() ** 1.2)))
     ways = [
         (Settings(even_share=dice.random() ** 2), budget),
         (

@@ -25,8 +25,6 @@ _BASELINES: dict[str, Callable[[Stream], Controller]] = {
 STYLES = ("even", *_BASELINES, "strongest")
 PUBLISHED_STYLES = ("rosas", "posas")  # these use the published search as well
 
-_FIRST_DOUBT = 0.6  # it halves with every match
-
 
 @dataclasses.dataclass(frozen=True)
 class Terms:
@@ -36,6 +34,7 @@ class Terms:
     challenge: Challenge
     strength: float
     doubt: float
+    """1 with a stranger. It halves with every match."""
 
     @property
     def adapts(self) -> bool:
@@ -49,11 +48,12 @@ class Terms:
             return Even(self.strength, self.challenge, self.doubt, stream)
         return FixedStrength(self.strength, stream)
 
-    def strength_played(self, controller: Controller) -> float | None:
-        """The baselines have no strength, so a result against them says nothing that we can use."""
+    def evidence(self, result: float, choices: Sequence[Choice]) -> Evidence:
+        """Return what a result shows by itself. A baseline has no strength to measure it by."""
         if self.style in _BASELINES:
-            return None
-        return self.challenge.limit(getattr(controller, "strength", self.strength))
+            return Evidence(result)
+        levelled = self.adapts and not any(choice.decision.keeps_score for choice in choices)
+        return Evidence(result, self.strength, doubt=self.doubt if levelled else 0.0)
 
 
 class Pairing:
@@ -79,7 +79,7 @@ class Pairing:
         wanted = (
             1.0 if self.style == "strongest" else self.skill.strength_for(self.challenge.target)
         )
-        doubt = _FIRST_DOUBT * 0.5 ** min(self.skill.matches, 50)
+        doubt = 0.5 ** min(self.skill.matches, 50)
         return Terms(self.style, self.challenge, self.challenge.limit(wanted), doubt)
 
     def stream(self) -> Stream:

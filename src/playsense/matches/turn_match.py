@@ -100,15 +100,16 @@ class TurnMatch:
 
     def _evidence(self) -> Evidence:
         result = abs(self.player_side - self.board.result)
-        strength = self._terms.strength_played(self._controller)
+        bare = self._terms.evidence(result, self.decisions)
         if not self._pairing.skill.wants_signals:
-            return Evidence(result, strength)
+            return bare
         own = evidence_of_review(self._review, result)
+        own = dataclasses.replace(own, strength=bare.strength, doubt=bare.doubt)
         if self._terms.style != "even":
-            return dataclasses.replace(own, strength=strength)
+            return own
         signals = own.signals | effort_signals(self.decisions)
         signals["length"] = math.log(len(self.board.moves))
-        return dataclasses.replace(own, strength=strength, signals=signals, kind="live")
+        return dataclasses.replace(own, signals=signals, kind="live")
 
     def __str__(self) -> str:
         return str(self.board)

@@ -1,11 +1,11 @@
 """The even controller.
 
-Each match has one strength, set beforehand from what is known of the player. In a game with only
-a result, the controller plays at that strength. In a game with a running score it keeps the score
-close, and keeps a ledger of how much harder or softer than its strength that made it play. The
-lead less the ledger is the lead that an unbending opponent would have had, and its sign decides
-on which side of zero the controller aims to finish. So only the margin adapts, and a player who
-plays better than usual still wins.
+Each match has one strength, set beforehand from what is known of the player. In a game with only a
+result, the controller plays at that strength, and with a stranger it also keeps the position
+level. In a game with a running score it keeps the score close, and keeps a ledger of how much
+harder or softer than its strength that made it play. The lead less the ledger is the lead that an
+unbending opponent would have had, and its sign decides on which side of zero the controller aims
+to finish. So only the margin adapts, and a player who plays better than usual still wins.
 """
 
 import math
@@ -41,12 +41,14 @@ _USUAL_APPETITE, _APPETITE_A_MARGIN, _LEAST_APPETITE, _MOST_APPETITE = 0.2, 0.11
 _BLUNDER_SHARE, _BLUNDER_HEAD_START = 0.04, 25
 _FULL_STRETCH = 0.8  # past this strength the margin widens, as the dial has little left to give
 
+_LEVELLING = 30.0  # how much a move's distance from the wanted value counts, with a stranger
+
 _LEDGER = np.dtype(
     [
         (name, np.float64)
         for name in (
-            *("strength", "floor", "ceiling", "doubt"),
-            *("decisions", "blunders", "played", "effort", "room"),
+            *("strength", "floor", "ceiling", "doubt", "wanted_value"),
+            *("decisions", "blunders", "effort", "room"),
             *("over_par", "over_floor", "over_ceiling"),
             *("projected", "surprise", "surprise_squared", "push", "side"),
         )
@@ -58,21 +60,16 @@ _UNKNOWN = -1.0
 class Even:
     """Plays one round at `strength`, which may lie past ±1 for a player whom ±1 cannot match.
 
-    `doubt` is how far it may bend that strength in a game with only a result, toward a level
-    position. It is for the first matches with a stranger.
+    `doubt`, from 0 to 1, is for the first matches with a stranger. In a game with only a result it
+    favours moves that keep the position level, so the game is closer and tells more.
     """
 
     def __init__(self, strength: float, challenge: Challenge, doubt: float, stream: Stream) -> None:
         self._stream = stream
         self._ledger = np.zeros(1, _LEDGER)
         self._ledger[["strength", "doubt"]] = strength, doubt
+        self._ledger["wanted_value"] = 1 - 2 * challenge.target
         self._ledger[["floor", "ceiling"]] = challenge.floor, challenge.ceiling
-
-    @property
-    def strength(self) -> float:
-        """The mean strength of its decisions so far."""
-        strength, decisions, played = self._ledger[["strength", "decisions", "played"]].item()
-        return float(played / decisions if decisions else strength)
 
     def choose(self, decision: Decision) -> int:
         if decision.winning is not None:
@@ -98,11 +95,12 @@ class Even:
 @brief
 def _play(ledgers: Records, stream: Stream, chances: Floats, quality: Floats, lead: float) -> int:
     ledger = ledgers[0]
-    outlook = lead + move_chances(quality, _within_limits(ledger, ledger.strength), chances)
-    strength = ledger.strength - ledger.doubt * outlook
-    move_chances(quality, _within_limits(ledger, strength), chances)
-    ledger.decisions += 1
-    ledger.played += strength
+    move_chances(quality, _within_limits(ledger, ledger.strength), chances)
+    for index in range(len(quality)):
+        excess = lead + quality[index] - ledger.wanted_value
+        # Shunning good moves would take it below a floor, and shunning bad ones above a ceiling.
+        free = ledger.floor == -1 if excess > 0 else ledger.ceiling == 1
+        chances[index] *= math.exp(-_LEVELLING * ledger.doubt * free * excess**2)
     return random_index(stream, chances)
 
 
@@ -199,7 +197,6 @@ def _appetite(lull: float, wanted: float, strain: float) -> float:
 def _enter(ledger: Record, quality: Floats, chosen: int, scratch: Floats) -> None:
     strength = _within_limits(ledger, ledger.strength)
     ledger.decisions += 1
-    ledger.played += ledger.strength
     average = move_chances(quality, 0.0, scratch)
     ledger.effort += quality[chosen] - average
     ledger.room += move_chances(quality, 1.0, scratch) - average

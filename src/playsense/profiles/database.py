@@ -114,8 +114,12 @@ class Database:
         if found != [REVISIONS[-1]]:
             with self.writing() as connection:
                 if not self.is_sqlite:
+                    from playsense.profiles.postgresql import lift_time_limit
+
+                    lift_time_limit(connection)
                     connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
                 upgrade(connection, REVISIONS[-1])
+            self._engine.dispose()
 
 
 def _url(location: FilePath) -> sa.URL:

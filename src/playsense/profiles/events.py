@@ -195,10 +195,11 @@ class Shown(Strict):
     decisions: Count = 0
     kind: Kind = "live"
     turns: list[ShownTurn] = []
+    doubt: Share = 0.0
 
     def evidence(self) -> Evidence:
         turns = [Turn(**vars(turn)) for turn in self.turns]
-        return Evidence(self.result, self.strength, self.signals, self.decisions, self.kind, turns)
+        return Evidence(**self.model_dump(exclude={"turns"}), turns=turns)
 
 
 class Played(_Event):

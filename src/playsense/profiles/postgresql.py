@@ -1,6 +1,6 @@
 """Connections to PostgreSQL on which no wait is endless. Whatever the user has set, wins."""
 
-from typing import Any
+from typing import Any, cast
 
 import psycopg
 import sqlalchemy as sa
@@ -52,6 +52,12 @@ def postgresql_engine(url: sa.URL, patience: int) -> sa.Engine:
         return connection
 
     return engine
+
+
+def lift_time_limit(connection: sa.Connection) -> None:
+    """For a migration, which takes as long as its tables need. Discard the connection after it."""
+    connection.exec_driver_sql("SET LOCAL statement_timeout = 0")
+    cast(_Connection, connection.connection.driver_connection).answer_within = None
 
 
 def _setting(connection: _Connection, name: str) -> str:

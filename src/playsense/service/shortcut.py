@@ -59,7 +59,10 @@ class Shortcut:
                 event = form.model_validate_json(message["body"])
         if event is None:
             return None
-        caller.check_reach(player) if for_learners else caller.check_operator()
+        if for_learners:
+            caller.check_reach(player)
+        else:
+            caller.check_operator()
         answer = await endpoint(Subject(self._service, caller, game, player), event)
         return Response(answer.model_dump_json(), media_type="application/json")
 

@@ -30,6 +30,8 @@ class Accuracy:
     ratings: int
     spearman: float
     rmse: float
+    truth_error: float
+    """The standard error of the true ratings, which is part of `rmse`."""
     coverage: float
     """Of the 90% intervals."""
 

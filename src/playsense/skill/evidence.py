@@ -46,6 +46,8 @@ class Evidence:
     kind: Kind = "live"
     """Against the even opponent; the same without the player's moves; or against anyone."""
     turns: list[Turn] = field(default_factory=list, repr=False)
+    doubt: float = 0.0
+    """How far our opponent left its strength to keep the game level, from 0 to 1."""
 
 
 def hva(choices: Sequence[Choice]) -> float:

@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
@@ -22,7 +23,9 @@ CHECKPOINTS = (1, 3, 10)
 
 _Trial: TypeAlias = tuple[Sample, int, Rating]  # a player, and their rating from so many matches
 
-_LEAST_PLAYERS, _LEAST_MATCHES = 5, 30
+_LEAST_PLAYERS = 5
+_LEAST_REPEATS = 25  # matches after a player's first, which show how much luck there is
+_SETTLED = 0.2  # a doubt
 _MOST_FOLDS = 6
 _STRENGTHS = np.linspace(-1, 1.4, 25)
 _FIRST_GUESS = 1600.0 * _STRENGTHS
@@ -38,12 +41,8 @@ def fit_calibration(
     counts_results: bool,
 ) -> Calibration:
     """`dial` gives the Elo of any bots of fixed strength that were on the ladder."""
-    rated = [sample for sample in samples if sample.evidence.decisions]
-    if len({sample.elo for sample in rated}) < _LEAST_PLAYERS or len(rated) < _LEAST_MATCHES:
-        raise InputError(
-            f"A calibration needs at least {_LEAST_MATCHES} matches with choices in them, by "
-            f"{_LEAST_PLAYERS} players of different strengths."
-        )
+    rated = [sample for sample in samples if sample.evidence.decisions and sample.evidence.signals]
+    _check_enough(rated)
     elos = _matched_elos(samples, _FIRST_GUESS if dial is None else _through(dial))
     ladder = {bot: round(elo, 1) for bot, elo in ladder.items()}
     bare = Calibration(game, ladder, {}, Curve.through(_STRENGTHS, elos), counts_results)
@@ -53,6 +52,17 @@ def fit_calibration(
     (calibration, _), *tests = spread(_fit_without, jobs, label="Fitting")
     trials = [trial for _, some in tests for trial in some]
     return dataclasses.replace(calibration, accuracy=_accuracy(trials))
+
+
+def _check_enough(samples: Sequence[Sample]) -> None:
+    matches = Counter(sample.player for sample in samples)
+    strengths = {sample.elo for sample in samples if matches[sample.player] > 1}
+    if len(strengths) < _LEAST_PLAYERS or len(samples) - len(matches) < _LEAST_REPEATS:
+        raise InputError(
+            f"A calibration needs at least {_LEAST_PLAYERS} players of different strengths who "
+            f"play more than once, and {_LEAST_REPEATS} matches besides each player's first. "
+            f"Only matches with choices count: here {len(samples)}, by {len(matches)} players."
+        )
 
 
 def _fit_without(
@@ -102,7 +112,11 @@ def _through(dial: dict[float, float]) -> Floats:
 
 def _matched_elos(samples: Sequence[Sample], guess: Floats) -> Floats:
     """Shift and stretch a guess at the opponent's Elo, to fit the results against it."""
-    live = [sample for sample in samples if sample.settled and sample.evidence.strength is not None]
+    live = [
+        sample
+        for sample in samples
+        if sample.evidence.strength is not None and sample.evidence.doubt < _SETTLED
+    ]
     if not live:
         return guess
     strengths, results, players = np.array(
@@ -123,7 +137,7 @@ def _matched_elos(samples: Sequence[Sample], guess: Floats) -> Floats:
 
 
 def _in_folds(samples: Sequence[Sample]) -> list[Sample]:
-    """Merge families if there are very many, as the time to validate grows with their square."""
+    """Merge the families into a few, as the time to validate grows with their square."""
     families = sorted({sample.family for sample in samples})
     fold = {family: str(number % _MOST_FOLDS) for number, family in enumerate(families)}
     return [dataclasses.replace(sample, family=fold[sample.family]) for sample in samples]
@@ -133,22 +147,23 @@ def _accuracy(trials: Sequence[_Trial]) -> tuple[Accuracy, ...]:
     grouped: dict[tuple[str, int], list[tuple[float, float, Rating]]] = {}
     for sample, count, rating in trials:
         grouped.setdefault((sample.evidence.kind, count), []).append(
-            (sample.elo, sample.doubt, rating)
+            (sample.elo, sample.error, rating)
         )
     return tuple(accuracy_of(*key, rows) for key, rows in sorted(grouped.items()) if len(rows) > 2)
 
 
 def accuracy_of(kind: str, matches: int, rows: Iterable[tuple[float, float, Rating]]) -> Accuracy:
-    """Score ratings, each against a true Elo whose own standard error is allowed for."""
-    truth, doubt, elo, low, high = np.array([(*true, *vars(it).values()) for *true, it in rows]).T
+    """Score ratings, each against a true Elo and its standard error, which coverage allows for."""
+    truth, error, elo, low, high = np.array([(*true, *vars(it).values()) for *true, it in rows]).T
     varied = np.ptp(truth) > 0 and np.ptp(elo) > 0
     reach = np.where(truth < elo, elo - low, high - elo)
-    allowance = INTERVAL_SDS * doubt
+    allowance = INTERVAL_SDS * error
     return Accuracy(
         kind,
         matches,
         len(truth),
         spearman=round(float(stats.spearmanr(truth, elo).statistic), 4) if varied else 0.0,
-        rmse=round(float(np.sqrt(max(np.mean((elo - truth) ** 2 - doubt**2), 0.0))), 1),
+        rmse=round(float(np.sqrt(np.mean((elo - truth) ** 2))), 1),
+        truth_error=round(float(np.sqrt(np.mean(error**2))), 1),
         coverage=round(float(np.mean(np.abs(elo - truth) <= np.hypot(reach, allowance))), 4),
     )

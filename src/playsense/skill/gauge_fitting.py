@@ -30,30 +30,24 @@ class Sample:
     family: str
     elo: float
     evidence: Evidence
-    doubt: float = 0.0
+    error: float = 0.0
     """The standard error of `elo`."""
-    settled: bool = True
-    """False if the opponent's strength bent to the course of the match."""
 
 
 def fit_gauge(samples: Sequence[Sample], given: Sequence[str]) -> Gauge:
-    """Fit on all the samples. The error of style is measured by leaving out each family in turn.
+    """Fit on all the samples. The errors are measured by leaving out each family in turn.
 
     What is `given`, "strength" and perhaps "result", is counted elsewhere. So what it does to the
     signals is taken out of the reading.
     """
     table = _Table.of(samples, given)
-    errors = []
+    gauge, unseen = table.fit(), np.zeros(len(samples))
     for family in np.unique(table.families):
         left_out = table.families == family
-        if len(np.unique(table.elos[~left_out])) >= 3:
-            errors += table.rows(left_out).style_errors(table.rows(~left_out).fit())
-    style = table.elos.std()
-    if errors:  # a small calibration knows its own error poorly, so it assumes more
-        style = max(np.mean(errors) + np.std(errors) / len(errors) ** 0.5, _LEAST_STYLE**2) ** 0.5
-    gauge = table.fit()
-    noise = Curve.through(np.array(gauge.noise.xs), _CAUTION * np.array(gauge.noise.ys))
-    return dataclasses.replace(gauge, noise=noise, style=round(_CAUTION * float(style), 1))
+        unseen[left_out] = table.rows(left_out).misses(table.rows(~left_out).fit())
+    flattery = max(table.luck(unseen).std() / (table.luck(table.misses(gauge)).std() + 1e-9), 1.0)
+    noise = Curve.through(np.array(gauge.noise.xs), _CAUTION * flattery * np.array(gauge.noise.ys))
+    return dataclasses.replace(gauge, noise=noise, style=round(_CAUTION * table.style(unseen), 1))
 
 
 @dataclass(frozen=True)
@@ -63,7 +57,7 @@ class _Table:
     signals: Floats
     given: Floats
     elos: Floats
-    doubts: Floats
+    errors: Floats
     decisions: Floats
     players: Floats
     families: Floats
@@ -77,7 +71,7 @@ class _Table:
             np.array([[match.signals[name] for name in names] for match in evidence]),
             np.array([[circumstances(match)[name] for name in given] for match in evidence]),
             np.array([sample.elo for sample in samples]),
-            np.array([sample.doubt for sample in samples]),
+            np.array([sample.error for sample in samples]),
             np.array([match.decisions for match in evidence]),
             np.array([sample.player for sample in samples]),
             np.array([sample.family for sample in samples]),
@@ -92,7 +86,7 @@ class _Table:
         parts = self._parts(levels)
         readings = self._readings(parts)
         usual = float(np.median(self.decisions))
-        luck = (readings - self._player_means(readings)) / brevity(usual, self.decisions)
+        luck = self.luck(readings) / brevity(usual, self.decisions)
         noises = _noise_curve(levels, luck)
         noises *= np.sqrt(len(luck) / max(len(luck) - len(np.unique(self.players)), 1))
         elos = self.elos.mean() + self.elos.std() * _ELO_KNOTS
@@ -126,16 +120,24 @@ class _Table:
         means: Floats = same @ (same.T / same.sum(0)[:, None] @ values)
         return means
 
-    def style_errors(self, gauge: Gauge) -> list[float]:
-        """Return each player's squared error in Elo, less what its luck and its doubt explain."""
-        misses = self._readings(gauge.parts) - gauge.usual.at(self.elos)
-        misses /= np.gradient(gauge.usual.ys, gauge.usual.xs)[np.abs(_ELO_KNOTS) <= 1].mean()
-        errors = []
+    def misses(self, gauge: Gauge) -> Floats:
+        """Return how far each match's reading is from the truth, in Elo."""
+        slope = np.gradient(gauge.usual.ys, gauge.usual.xs)[np.abs(_ELO_KNOTS) <= 1].mean()
+        return (self._readings(gauge.parts) - gauge.usual.at(self.elos)) / max(float(slope), 1e-9)
+
+    def luck(self, values: Floats) -> Floats:
+        return values - self._player_means(values)
+
+    def style(self, misses: Floats) -> float:
+        """Return the part of the players' misses that is neither luck nor an error in the truth."""
+        squares = []
         for player in np.unique(self.players):
-            own, doubt = misses[self.players == player], self.doubts[self.players == player][0]
+            own, error = misses[self.players == player], self.errors[self.players == player][0]
             if len(own) > 1:
-                errors.append(float(own.mean() ** 2 - own.var() / (len(own) - 1) - doubt**2))
-        return errors
+                squares.append(own.mean() ** 2 - own.var() / (len(own) - 1) - error**2)
+        # A small calibration knows its own error poorly, so it assumes more.
+        square = np.mean(squares) + np.std(squares) / len(squares) ** 0.5
+        return float(max(square, _LEAST_STYLE**2) ** 0.5)
 
 
 def _ramps(standard: Floats) -> Floats:

@@ -21,6 +21,7 @@ _STYLE_PRIOR = (1 + _STYLES**2 / 4) ** -3.5 * np.hypot(1, _STYLES)  # Student's 
 _PRIOR_WIDTH = 0.9  # of the ladder's
 # A style can suit one opponent, which no play against that opponent shows. A 90% half-width.
 _MATCH_UP = 60.0
+_LEEWAY = 700.0  # the same for the strength of an opponent who keeps the game level
 TOO_WIDE_TO_TELL = 0.8  # of the width before any match
 
 
@@ -56,7 +57,8 @@ class Tracker:
     def _result_fit(self, evidence: Evidence, against: Rating | None) -> Floats:
         if against is None and evidence.strength is not None:
             elo = self._calibration.elo_at(evidence.strength)
-            against = Rating(elo, elo, elo)
+            leeway = _LEEWAY * evidence.doubt
+            against = Rating(elo, elo - leeway, elo + leeway)
         if against is None or not self._calibration.counts_results:
             return np.zeros(len(self._grid))
         flattening = math.sqrt(1 + math.pi / 8 * (against.sd / ELO_PER_LOGIT) ** 2)

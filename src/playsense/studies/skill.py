@@ -189,4 +189,4 @@ def _accuracy(ratings: pl.DataFrame) -> pl.DataFrame:
         figures = part.select("true_elo", "elo", "low", "high").rows()
         pairs = [(true, 0.0, Rating(*rating)) for true, *rating in figures]
         rows.append(vars(accuracy_of(method, count, pairs)))
-    return pl.DataFrame(rows).rename({"kind": "method", "matches": "games"})
+    return pl.DataFrame(rows).drop("truth_error").rename({"kind": "method", "matches": "games"})

@@ -38,11 +38,21 @@ def write_report(paper: PaperStudy | None, studies: Sequence[SkillStudy], folder
 
 def accuracy_table(study: SkillStudy) -> list[list[str]]:
     """Return a table, header first."""
-    table = [["Method", "Games", "Ratings", "Spearman", "RMSE", "90% cover", "TrueSkill needs"]]
+    table = [
+        [
+            "Method",
+            "Games",
+            "Ratings",
+            "Spearman",
+            "RMSE",
+            "90% cover",
+            "Games that TrueSkill needs",
+        ]
+    ]
     rival = study.accuracy.filter(method="TrueSkill")
     for row in study.accuracy.filter(pl.col("games").is_in(CHECKPOINTS)).iter_rows(named=True):
         as_good = rival.filter(pl.col("rmse") <= row["rmse"])["games"]
-        needs = f"{as_good[0]} games" if len(as_good) else f"over {TRUESKILL_GAMES}"
+        needs = str(as_good[0]) if len(as_good) else f"over {TRUESKILL_GAMES}"
         table.append(
             [
                 *(row["method"], str(row["games"]), str(row["ratings"])),

@@ -39,11 +39,11 @@ def calibrate(
         calibration = calibrating.calibrate(game, effort=effort, seed=seed)
         calibration.save(draft)
     print("The ladder:", ", ".join(f"{bot} {elo:.0f}" for bot, elo in calibration.bots.items()))
-    print("\nOn bots that were left out of the fit:")
-    print("evidence  matches  ratings  Spearman  RMSE  90% intervals cover")
+    print("\nOn bots that were left out of the fit (live: already fairly well matched):")
+    print("evidence  matches  ratings  Spearman  RMSE  (of the truth)  90% intervals cover")
     for row in calibration.accuracy:
         print(
             f"{row.kind:8}  {row.matches:7}  {row.ratings:7}  {row.spearman:8.2f}  "
-            f"{row.rmse:4.0f}  {row.coverage:19.0%}"
+            f"{row.rmse:4.0f}  {row.truth_error:14.0f}  {row.coverage:19.0%}"
         )
     print(f"\nSaved to {path}")
