@@ -35,7 +35,14 @@ def recorded():
 @pytest.fixture
 def calibrated(own_home):
     """Lend the shipped scale to the arena of the 7.1 recording, as making one takes minutes."""
-    arena = Arena(hp=60, seconds=10, rules="7.1")
+    arena = Arena(
+        characters=RECORDED / "characters",
+        p1="KESTREL",
+        p2="BASALT",
+        hp=60,
+        seconds=10,
+        rules="7.1",
+    )
     dataclasses.replace(find_calibration(Arena()), game=arena.fingerprint).save(
         calibration_path(arena)
     )

@@ -2,6 +2,7 @@ import asyncio
 import json
 import shutil
 import socket
+from pathlib import Path
 
 import pytest
 from pyftg.socket.aio.gateway import Gateway
@@ -12,15 +13,15 @@ from playsense.bridges.fightingice.replay_files import read_replay
 from playsense.bridges.sides import contender
 from playsense.errors import InputError
 from playsense.games.arena.arena import Round
-from playsense.games.arena.characters import BUILT_IN
 
+CHARACTERS = Path(__file__).with_name("recorded") / "characters"
 HEALTH = {"7.0": [(46, 60), (0, 37), (60, 60)], "7.1": [(3, 11), (34, 8), (6, 42)]}
 
 
 @pytest.fixture
 def agent(recorded):
     def make(player="rush", **options):
-        usual = {"characters": BUILT_IN, "seconds": 10, "replays": recorded, "seed": 1}
+        usual = {"characters": CHARACTERS, "seconds": 10, "replays": recorded, "seed": 1}
         return Agent(player, **usual | options)
 
     return make
@@ -34,7 +35,7 @@ def test_plays_exactly_as_at_home_from_the_delayed_frame(player, agent, game, me
     server = game(states)
     (match,) = play(agent(player), "RandomAI", port=server.port)
 
-    replay, expected = read_replay(recorded / "v7.1.dat"), []
+    replay, expected = read_replay(recorded / "v7.1.dat", characters=CHARACTERS), []
     side = contender(replay.arena, player, 1)(1)
     for key_log in replay.key_logs:
         at_home, seat = Round(replay.arena), side.new_seat()
@@ -63,8 +64,8 @@ def test_finds_the_version_and_agrees_with_every_frame(version, agent, game, mes
 
 
 def test_says_once_that_the_characters_are_wrong(agent, game, messages, tmp_path, caplog):
-    shutil.copytree(BUILT_IN, tmp_path / "characters")
-    shutil.copy(BUILT_IN / "BASALT/Motion.csv", tmp_path / "characters/KESTREL")
+    shutil.copytree(CHARACTERS, tmp_path / "characters")
+    shutil.copy(CHARACTERS / "BASALT/Motion.csv", tmp_path / "characters/KESTREL")
     (match,) = play(agent(characters=tmp_path / "characters"), port=game(messages("7.1")).port)
     assert match.disagreeing > 50
     assert caplog.text.count("stopped agreeing with our model in round 1") == 1
@@ -182,7 +183,7 @@ def test_refuses_a_bad_player_before_connecting(agent):
 
 def test_command(cli, game, messages, recorded):
     def run(server, *more, code=0):
-        terms = "--characters", BUILT_IN, "--seconds", 10, "--replays", recorded
+        terms = "--characters", CHARACTERS, "--seconds", 10, "--replays", recorded
         return cli(
             "fightingice", *terms, "--against", "RandomAI", "--port", server.port, *more, code=code
         )

@@ -1,6 +1,8 @@
 import csv
 import json
 import shutil
+from functools import partial
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -10,9 +12,11 @@ from PIL import Image
 from playsense.bridges.fightingice.replay_files import read_replay
 from playsense.bridges.recordings import read_for_rating
 from playsense.errors import InputError
-from playsense.games.arena.characters import BUILT_IN
 
 HEADER, FRAME = 24, 40
+CHARACTERS = Path(__file__).with_name("recorded") / "characters"
+
+read_recorded = partial(read_replay, characters=CHARACTERS)
 
 
 @pytest.mark.parametrize(
@@ -23,7 +27,7 @@ HEADER, FRAME = 24, 40
     ],
 )
 def test_works_out_the_arena_and_the_rounds(name, rules, health, recorded):
-    replay = read_replay(recorded / name)
+    replay = read_recorded(recorded / name)
     arena = replay.arena
     assert (arena.p1, arena.p2, arena.hp, arena.seconds) == ("KESTREL", "BASALT", 60, 10)
     assert arena.rule_set == rules
@@ -43,8 +47,8 @@ def test_reads_the_games_own_characters(name, rules, health, reference_data):
 
 
 def test_finds_characters_and_names_where_the_game_keeps_them(recorded, tmp_path):
-    shutil.copytree(BUILT_IN / "KESTREL", tmp_path / "data/characters/BIRD")
-    shutil.copytree(BUILT_IN / "BASALT", tmp_path / "data/characters/ROCK")
+    shutil.copytree(CHARACTERS / "KESTREL", tmp_path / "data/characters/BIRD")
+    shutil.copytree(CHARACTERS / "BASALT", tmp_path / "data/characters/ROCK")
     (tmp_path / "log/replay").mkdir(parents=True)
     clear, unclear = (
         shutil.copy(
@@ -57,11 +61,16 @@ def test_finds_characters_and_names_where_the_game_keeps_them(recorded, tmp_path
     assert read_replay(unclear).players == (f"{unclear}:1", f"{unclear}:2")
 
 
+def test_says_which_characters_it_tried(recorded):
+    with pytest.raises(InputError, match="does not replay with the built-in characters"):
+        read_replay(recorded / "v7.1.dat")
+
+
 def test_reads_a_file_that_a_crash_cut_short(recorded, tmp_path):
     (tmp_path / "cut.dat").write_bytes(
         (recorded / "v7.1.dat").read_bytes()[: HEADER + 700 * FRAME + 7]
     )
-    rounds = read_replay(tmp_path / "cut.dat").rounds()
+    rounds = read_recorded(tmp_path / "cut.dat").rounds()
     assert [(len(played.key_log), played.over) for played in rounds] == [(600, True), (100, False)]
 
 
@@ -79,7 +88,7 @@ def test_reads_a_file_that_a_crash_cut_short(recorded, tmp_path):
 )
 def test_refuses_terms_that_the_file_contradicts(terms, complaint, recorded):
     with pytest.raises(InputError, match=complaint):
-        read_replay(recorded / "v7.1.dat", **terms)
+        read_recorded(recorded / "v7.1.dat", **terms)
 
 
 @pytest.mark.parametrize(
@@ -98,7 +107,7 @@ def test_refuses_terms_that_the_file_contradicts(terms, complaint, recorded):
 def test_refuses_a_bad_file(change, complaint, recorded, tmp_path):
     (tmp_path / "bad.dat").write_bytes(change((recorded / "v7.1.dat").read_bytes()))
     with pytest.raises(InputError, match=complaint):
-        read_replay(tmp_path / "bad.dat")
+        read_recorded(tmp_path / "bad.dat")
 
 
 @settings(max_examples=10)
@@ -111,24 +120,25 @@ def test_notices_any_changed_state(frame, side, byte, recorded, tmp_path_factory
     data[HEADER + frame * FRAME + side * FRAME // 2 + byte] ^= 1
     path.write_bytes(data)
     with pytest.raises(InputError):
-        read_replay(path)
+        read_recorded(path)
 
 
 def test_files_rated_together_share_an_arena(recorded, tmp_path):
     whole, short, keys = recorded / "v7.1.dat", tmp_path / "short.dat", tmp_path / "keys.csv"
     short.write_bytes(whole.read_bytes()[: HEADER + 5 * FRAME])  # it fits either version
-    rows = (f"{first},{second}" for first, second in read_replay(whole).key_logs[0])
+    rows = (f"{first},{second}" for first, second in read_recorded(whole).key_logs[0])
     keys.write_text("\n".join(["p1_keys,p2_keys", *rows]))
-    arena, recordings = read_for_rating([short, keys, whole])
+    arena, recordings = read_for_rating([short, keys, whole], characters=CHARACTERS)
     assert (arena.rule_set, arena.seconds) == ("7.1", 10)
     assert [len(recording.moves) for recording in recordings] == [5, 600, 600, 600, 600]
     with pytest.raises(InputError, match="rate these apart"):
-        read_for_rating([whole, recorded / "v7.0.dat"])
+        read_for_rating([whole, recorded / "v7.0.dat"], characters=CHARACTERS)
 
 
 def test_replay_command(cli, recorded, tmp_path):
     table, gif = tmp_path / "frames.csv", tmp_path / "round.gif"
-    done = cli("replay", recorded / "v7.1.dat", "--frames", table, "--gif", gif, "--gif-round", 2)
+    replay = "replay", recorded / "v7.1.dat", "--characters", CHARACTERS
+    done = cli(*replay, "--frames", table, "--gif", gif, "--gif-round", 2)
     assert "Round 3: KESTREL 6, BASALT 42 after 600 frames\n" in done.stdout
     rows = list(csv.DictReader(table.read_text().splitlines()))
     assert [row["p1_hp"] for row in rows if row["frame"] == "599"] == ["3", "34", "6"]
@@ -143,13 +153,15 @@ def test_replay_command(cli, recorded, tmp_path):
     bar = [last.getpixel((x, 16)) for x in range(last.width)]
     assert bar.count(bar[10]) / bar.count(bar[-11]) == pytest.approx(34 / 8, rel=0.1)
 
-    missing = cli("replay", recorded / "v7.1.dat", "--gif", gif, "--gif-round", 4, code=1)
+    missing = cli(*replay, "--gif", gif, "--gif-round", 4, code=1)
     assert "no round 4" in missing.stderr
 
 
 @pytest.mark.usefixtures("calibrated")
 def test_rate_command(cli, recorded, tmp_path):
     named = shutil.copy(recorded / "v7.1.dat", tmp_path / "HPMode_Ann_Bo_2025.01.02-09.00.53.dat")
-    rows = json.loads(cli("rate", "arena", named, "--json", "--cores", 1).stdout)
+    rows = json.loads(
+        cli("rate", "arena", named, "--characters", CHARACTERS, "--json", "--cores", 1).stdout
+    )
     assert {row["player"]: row["games"] for row in rows} == {"Ann": 3, "Bo": 3}
     assert all(row["low"] < row["elo"] < row["high"] for row in rows)
