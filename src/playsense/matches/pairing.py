@@ -25,6 +25,9 @@ _BASELINES: dict[str, Callable[[Stream], Controller]] = {
 STYLES = ("even", *_BASELINES, "strongest")
 PUBLISHED_STYLES = ("rosas", "posas")  # these use the published search as well
 
+# From match to match. A level game is harder for a weak player and oftener drawn, so it fades fast.
+_DOUBT_KEPT = 0.1
+
 
 @dataclasses.dataclass(frozen=True)
 class Terms:
@@ -34,7 +37,7 @@ class Terms:
     challenge: Challenge
     strength: float
     doubt: float
-    """1 with a stranger. It halves with every match."""
+    """1 with a stranger, and soon 0."""
 
     @property
     def adapts(self) -> bool:
@@ -79,7 +82,7 @@ class Pairing:
         wanted = (
             1.0 if self.style == "strongest" else self.skill.strength_for(self.challenge.target)
         )
-        doubt = 0.5 ** min(self.skill.matches, 50)
+        doubt = _DOUBT_KEPT ** min(self.skill.matches, 50)
         return Terms(self.style, self.challenge, self.challenge.limit(wanted), doubt)
 
     def stream(self) -> Stream:

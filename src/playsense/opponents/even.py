@@ -60,7 +60,7 @@ _UNKNOWN = -1.0
 class Even:
     """Plays one round at `strength`, which may lie past ±1 for a player whom ±1 cannot match.
 
-    `doubt`, from 0 to 1, is for the first matches with a stranger. In a game with only a result it
+    `doubt`, from 0 to 1, is for the first match with a stranger. In a game with only a result it
     favours moves that keep the position level, so the game is closer and tells more.
     """
 
