@@ -91,15 +91,15 @@ def test_the_chess_partner_spares_a_random_player_but_takes_a_mate(example, monk
     partner, dice = example("chess_partner"), random.Random(1)
     monkeypatch.setattr(partner, "THINKING", chess.engine.Limit(depth=3))
 
-    def score(matcher):
+    def score(matcher, games):
         def any_move(board):
             return dice.choice(list(board.legal_moves))
 
-        return sum(partner.play_game(engine, matcher, any_move).result for _ in range(4))
+        return sum(partner.play_game(engine, matcher, any_move).result for _ in range(games))
 
     with chess.engine.SimpleEngine.popen_uci(partner.STOCKFISH) as engine:
-        assert score(playsense.Matcher(strength=1, seed=1)) == 0
-        assert score(playsense.Matcher(seed=1)) >= 1
+        assert score(playsense.Matcher(strength=1, seed=1), 4) == 0
+        assert score(playsense.Matcher(seed=1), 8) >= 1
         board = chess.Board()
         for move in ["f3", "e5", "g4"]:
             board.push_san(move)

@@ -32,8 +32,11 @@ def shallow_copy(self):
     return twin
 
 
+LUCK = random.Random(1)  # kept outside the position
+
+
 def lucky_play(self, move):
-    self.pile[0] -= random.SystemRandom().choice([1, 2]) if self.pile[0] > 2 else move
+    self.pile[0] -= LUCK.choice([1, 2]) if self.pile[0] > 2 else move
 
 
 def test_sound_rules_pass():

@@ -70,7 +70,9 @@ def usual_ladder(game: Game) -> list[str]:
 def family(bot: str) -> str:
     """Bots of one family play in the same way, only better or worse."""
     style = bot.partition("~")[0].partition(":")[0]
-    return {"mixed": bot}.get(style, "strength" if style in LEVELS else style)
+    if style == "mixed":
+        return bot
+    return "strength" if style in LEVELS else style
 
 
 def round_robin(game: Game, bots: Sequence[str], *, meetings: int, seed: int) -> list[Played]:

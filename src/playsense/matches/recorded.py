@@ -27,9 +27,8 @@ def evidence_of_board(board: Board) -> list[Evidence]:
 
 
 def evidence_of_review(review: Review, result: float) -> Evidence:
-    signals = _named(OWN, move_signals(review[0])) | _named(
-        OWN + "second_", move_signals(review[1])
-    )
+    first, second = map(move_signals, review)
+    signals = _named(OWN, first | _named("second_", second))
     turns = list(map(_turn, *review))
     return Evidence(result, None, signals, len(turns), "recorded", turns)
 
