@@ -77,7 +77,11 @@ def rate_recordings(
         raise InputError(f"The calibration is for {calibration.game}, not {game.fingerprint}.")
     size = _ROUNDS_A_JOB if isinstance(game, Arena) else _BOARDS_A_JOB
     jobs = [(game, recordings[start : start + size]) for start in range(0, len(recordings), size)]
-    reviews = [review for batch in spread(_review, jobs, label="Reviewing") for review in batch]
+    reviews = [
+        (list(map(calibration.graded, evidence)), finished)
+        for batch in spread(_review, jobs, label="Reviewing")
+        for evidence, finished in batch
+    ]
     # A result tells little until the other side's strength is known, so the moves go first.
     trackers = _track(recordings, reviews, calibration, {})
     if calibration.counts_results:

@@ -74,7 +74,8 @@ def _fit_without(
     series: dict[tuple[str, str], list[Sample]] = {}
     for sample in samples:
         if sample.family == fold:
-            series.setdefault((sample.evidence.kind, sample.player), []).append(sample)
+            graded = dataclasses.replace(sample, evidence=fitted.graded(sample.evidence))
+            series.setdefault((sample.evidence.kind, sample.player), []).append(graded)
     trials = []
     for own, count in itertools.product(series.values(), CHECKPOINTS):
         for start in range(0, len(own) - count + 1, count):
