@@ -89,3 +89,52 @@ def test_a_bad_file_is_refused_by_name(tmp_path, text, complaint):
 def test_a_missing_file_is_refused_by_name(tmp_path):
     with pytest.raises(InputError, match=r"Cannot read .*gone\.json"):
         Tally.load(tmp_path / "gone.json")
+
+
+class Tallies(Saveable):
+    """The third version of `Tally`: the count was renamed, and then became a list."""
+
+    FORMAT = "tally"
+    MIGRATIONS = (
+        lambda state: state | {"total": state["count"]},
+        lambda state: state | {"totals": [state["total"]]},
+    )
+
+    def __init__(self, totals):
+        self.totals = totals
+
+    def _state(self):
+        return {"totals": self.totals}
+
+    @classmethod
+    def _restore(cls, state):
+        return cls(state["totals"])
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [{"version": 1, "count": 4}, {"version": 2.0, "total": 4}, {"version": 3, "totals": [4]}],
+)
+def test_every_earlier_version_is_migrated(saved):
+    current = Tallies.from_json({"format": "playsense.tally", **saved}).to_json()
+    assert current == {"format": "playsense.tally", "version": 3, "totals": [4]}
+
+
+@pytest.mark.parametrize(
+    ("saved", "complaint"),
+    [({"version": 1}, "lacks 'count'"), ({"version": 0}, "damaged"), ({}, "damaged")],
+)
+def test_damage_to_an_earlier_version_is_not_blamed_on_playsense(saved, complaint):
+    with pytest.raises(InputError, match=complaint):
+        Tallies.from_json({"format": "playsense.tally", **saved})
+
+
+def test_saving_follows_a_link_and_keeps_a_private_file_private(tmp_path):
+    real, link = tmp_path / "synced" / "tally.json", tmp_path / "tally.json"
+    Tally(1).save(real)
+    real.chmod(0o600)
+    link.symlink_to(real)
+    Tally(2).save(link)
+    assert link.is_symlink()
+    assert Tally.load(real).count == 2
+    assert real.stat().st_mode & 0o777 == 0o600

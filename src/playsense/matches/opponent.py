@@ -20,7 +20,7 @@ from playsense.search.settings import Budget
 from playsense.skill.skill import Skill
 
 _Game = TypeVar("_Game", Arena, TurnGame)
-_FORMAT, _VERSION = "opponent", 1
+_FORMAT, _MIGRATIONS = "opponent", ()
 
 
 class Opponent(Paired, Generic[_Game]):
@@ -91,13 +91,13 @@ class Opponent(Paired, Generic[_Game]):
             "budget": vars(self._budget) if self._budget else {},
             "habits": habits_to_json(self.habits),
         }
-        return stamped(state, _FORMAT, _VERSION)
+        return stamped(state, _FORMAT, _MIGRATIONS)
 
     @classmethod
     def from_json(cls, state: Json, game: Any) -> "Opponent[Any]":
         """Rebuild from what `to_json` returned. The game is yours to give: no file loads code."""
         game = catalogue.game(game)
-        with restoring(state, _FORMAT, _VERSION):
+        with restoring(state, _FORMAT, _MIGRATIONS) as state:
             pairing = Pairing.restore(state)
             if state["game"] != game.name:
                 raise InputError(f"it plays {state['game']}, not {game.name}.")

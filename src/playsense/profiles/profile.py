@@ -11,13 +11,16 @@ from playsense.matches.matcher import Matcher
 from playsense.profiles import answers, events
 from playsense.profiles.answers import Answer
 from playsense.profiles.scales import Scale
-from playsense.saving import Json
+from playsense.saving import Json, latest_version
 from playsense.skill.difficulty import Difficulty, Level
 from playsense.skill.rating import Rating
 from playsense.skill.skill import Skill
 from playsense.taste.taste import Taste
 
-MODEL = ",".join(f"{part.FORMAT}{part.VERSION}" for part in (Taste, Skill, Matcher, Difficulty))
+MODEL = ",".join(
+    f"{part.FORMAT}{latest_version(part.MIGRATIONS)}"
+    for part in (Taste, Skill, Matcher, Difficulty)
+)
 MOST_MOVES = 10_000  # in one match
 
 

@@ -14,9 +14,9 @@ from playsense.profiles.loading import whole_record
 from playsense.profiles.schema import events, learners, profiles
 from playsense.profiles.store import Store
 from playsense.profiles.writing import Entry
-from playsense.saving import Json, restoring
+from playsense.saving import Json, latest_version, restoring
 
-_VERSION = 1
+_MIGRATIONS = ()
 _EVENTS_A_PART = 2000
 _TIME = r"^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9:.]{8,15}(Z|[+-][0-9:]{5})$"
 
@@ -49,7 +49,7 @@ class ProfileExport(BaseModel):
     """A player in one game."""
 
     format: Literal["playsense.profile"] = "playsense.profile"
-    version: int = _VERSION
+    version: int = latest_version(_MIGRATIONS)
     game: Name
     player: Name
     events: Events
@@ -59,7 +59,7 @@ class PlayerExport(BaseModel):
     """A player in every game, and their place in a class."""
 
     format: Literal["playsense.player"] = "playsense.player"
-    version: int = _VERSION
+    version: int = latest_version(_MIGRATIONS)
     player: Name
     learner: Enrolment | None
     records: list[Record]
@@ -119,7 +119,7 @@ def _records(connection: sa.Connection, player: str, *only: sa.ColumnElement[boo
 
 def _parsed(document: Json) -> PlayerExport:
     of_one_game = isinstance(document, dict) and document.get("format") == "playsense.profile"
-    with restoring(document, "profile" if of_one_game else "player", _VERSION):
+    with restoring(document, "profile" if of_one_game else "player", _MIGRATIONS) as document:
         try:
             if not of_one_game:
                 return PlayerExport.model_validate(document)
