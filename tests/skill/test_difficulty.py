@@ -3,6 +3,7 @@
 import math
 import subprocess
 import sys
+from dataclasses import astuple
 from statistics import NormalDist
 
 import numpy as np
@@ -172,3 +173,59 @@ def test_it_needs_no_heavy_library():
         "sys.exit(bool({'numba', 'scipy', 'polars'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
+
+
+def settled(levels, wins_at, matches=200):
+    difficulty = Difficulty(levels, seed=1)
+    play(difficulty, wins_at, np.random.default_rng(1), matches)
+    return difficulty
+
+
+def even_at_12(level):
+    return 1 - NormalDist(12, 3).cdf(level)
+
+
+@pytest.mark.parametrize("levels", [(1, 21), (1, 60), (5, 15), (1.0, 20.0), (-20, 20)])
+def test_a_changed_range_keeps_the_rating_and_the_count(levels):
+    old = settled((1, 20), even_at_12)
+    saved, new = old.to_json(), old.with_levels(levels)
+    assert astuple(new.rating()) == pytest.approx(astuple(old.rating()), abs=0.4)
+    assert (new.matches, new.target, old.to_json()) == (200, old.target, saved)
+
+
+@pytest.mark.parametrize(
+    ("levels", "lower", "upper"),
+    [
+        (["tutorial", "easy", "normal", "hard"], 2, 3),
+        (["normal", "hard"], 0, 1),
+        (["easy", "normal", "tough", "hard", "brutal"], 1, 3),
+        (["casual", "medium", "hard"], 1, 2),
+        (["Story", "EASY", "Normal", "Hard"], 2, 3),
+    ],
+)
+def test_a_changed_list_keeps_the_player_between_the_same_levels(levels, lower, upper):
+    old = settled(NAMES, {"easy": 0.99, "normal": 0.85, "hard": 0.15}.get)
+    rating = old.with_levels(levels).rating()
+    assert lower < rating.level < upper
+    assert rating.high - rating.low < 2
+
+
+def test_a_list_of_numbers_can_become_a_range():
+    old = settled([1, 2, 10, 14, 100], even_at_12)
+    assert 10 < old.with_levels((1, 100)).rating().level < 14
+
+
+@pytest.mark.parametrize("levels", [["a", "b", "c", "d"], (100.0, 400.0), (20, 1)])
+def test_levels_that_share_nothing_give_a_wide_interval(levels):
+    new = settled((1, 20), even_at_12).with_levels(levels)
+    fresh, rating = Difficulty(levels).rating(), new.rating()
+    assert fresh.low < rating.level < fresh.high
+    assert rating.high - rating.low > 0.5 * (fresh.high - fresh.low)
+    assert new.matches == 200
+
+
+@pytest.mark.parametrize(("chance", "side"), [(1, "above"), (0, "below")])
+def test_it_says_when_no_level_holds_the_player(chance, side):
+    assert settled((1, 20), lambda _: chance).out_of_range() == side
+    assert settled((1, 20), even_at_12).out_of_range() is None
+    assert Difficulty((1, 20)).out_of_range() is None

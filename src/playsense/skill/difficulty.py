@@ -1,21 +1,21 @@
 """Picks the next difficulty level for a game that can only report results."""
 
 import math
-import numbers
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self, TypeAlias
+from typing import Any, Literal, Self
 
 import numpy as np
 
-from playsense.errors import InputError, check_seed, check_target
+from playsense.errors import check_seed, check_target
 from playsense.saving import Json, Saveable
 from playsense.skill.belief import Belief
+from playsense.skill.grid import STEP, normalised
+from playsense.skill.levels import MAX_LISTED_LEVELS, Level, Levels, carried
+from playsense.skill.rating import INTERVAL_SDS
 
-Level: TypeAlias = str | int | float
+__all__ = ["MAX_LISTED_LEVELS", "Difficulty", "Level", "LevelRating"]
 
-MAX_LISTED_LEVELS = 1000
-_LARGEST_LEVEL = 1e15  # whole numbers above this lose digits as floats
 _SPAN = 2000.0  # a first guess at the Elo from the easiest level to the hardest
 _SLOPE_DOUBT = 12.0
 _PRIOR_SD = 900.0
@@ -48,70 +48,90 @@ class Difficulty(Saveable):
     def __init__(
         self, levels: Sequence[Level], *, target: float = 0.5, seed: int | None = None
     ) -> None:
-        self.levels = _checked(levels)
+        self._levels = Levels(levels)
+        self.levels = self._levels.given
         self.target = check_target(target)
         self.matches = 0
         self._phase = float(np.random.default_rng(check_seed(seed)).random())
         self._belief = Belief(_SPAN / 2, _PRIOR_SD, slope_doubt=_SLOPE_DOUBT)
-        self._listed = len(self.levels) > 2 or isinstance(self.levels[0], str)
-        ends = (0, len(self.levels) - 1) if self._listed else self.levels
-        self._real = any(isinstance(end, float) for end in ends)
-        self._easiest, self._hardest = map(float, ends)
-        self._least, self._most = sorted(map(float, ends))
 
     def next(self) -> Any:
         """Return the level to play next. It stays the same until a result is recorded."""
-        ideal = self._place_at(self._belief.strength_for(self.target))
-        ideal = min(max(ideal, self._least), self._most)
-        if self._real:
-            return ideal
-        place = self._mix(math.floor(ideal), math.ceil(ideal))
-        return self.levels[place] if self._listed else place
+        ideal = min(max(self._belief.strength_for(self.target) / _SPAN, 0.0), 1.0)
+        if steps := self._levels.steps:
+            ideal = self._mix(math.floor(ideal * steps) / steps, math.ceil(ideal * steps) / steps)
+        return self._levels.level_at(ideal)
 
     def record(self, level: Level, result: float) -> None:
         """Learn from the player's result (1, 0.5 or 0) at any level, suggested or not."""
-        self._belief.record(self._strength_at(self._place_of(level)), result)
+        self._belief.record(_SPAN * self._levels.position_of(level), result)
         self.matches += 1
 
     def chance(self, level: Level) -> float:
         """Return the player's expected score at a level."""
-        return self._belief.chance(self._strength_at(self._place_of(level)))
+        return self._belief.chance(_SPAN * self._levels.position_of(level))
 
     def rating(self) -> LevelRating:
         """Rate the player on the scale of the levels."""
         rating = self._belief.rating()
-        low, high = sorted(map(self._place_at, (rating.low, rating.high)))
-        return LevelRating(self._place_at(rating.elo), low, high)
+        level, *ends = (
+            self._levels.place_at(elo / _SPAN) for elo in (rating.elo, rating.low, rating.high)
+        )
+        return LevelRating(level, min(ends), max(ends))
 
-    def _mix(self, lower: int, upper: int) -> int:
+    def out_of_range(self) -> Literal["above", "below"] | None:
+        """Say whether the player is clearly too strong, or too weak, for every level."""
+        rating = self._belief.rating()
+        if rating.low > _SPAN and self._belief.chance(_SPAN) > self.target:
+            return "above"
+        return "below" if rating.high < 0 and self._belief.chance(0) < self.target else None
+
+    def with_levels(self, levels: Sequence[Level]) -> Self:
+        """Return this player's difficulty on other levels, and leave this one as it is.
+
+        The rating is carried over through the levels that both have. If they share none, the
+        player keeps their share of the way from easiest to hardest, with a wide interval.
+        """
+        moved = type(self)(levels, target=self.target, seed=0)
+        moved.matches, moved._phase = self.matches, self._phase
+        if moved._levels.given == self.levels:
+            moved._belief = Belief.from_json(self._belief.to_json())
+        elif self.matches:
+            rating = self._belief.rating()
+            (mean, sd), (low, _), (high, _) = (
+                carried(elo / _SPAN, self._levels, moved._levels)
+                for elo in (rating.elo, rating.low, rating.high)
+            )
+            sd = max(math.hypot(sd, (high - low) / (2 * INTERVAL_SDS)), 0.01)
+            mean = min(max(mean, -0.4), 1.4)
+            moved._belief = Belief(_SPAN * mean, _SPAN * sd, slope_doubt=_SLOPE_DOUBT)
+            if len(self._levels.shared_with(moved._levels)) > 1:
+                moved._belief = self._belief_on(moved._levels, moved._belief)
+        return moved
+
+    def _belief_on(self, levels: Levels, belief: Belief) -> Belief:
+        """Give `belief` the shape of this one, as it looks on other levels."""
+        old = self._belief
+        edges = np.append(belief._grid, belief._grid[-1] + STEP) - STEP / 2
+        old_edges = [_SPAN * carried(edge / _SPAN, levels, self._levels)[0] for edge in edges]
+        below = old._weights.cumsum(axis=1, dtype=np.float64)
+        rows = [np.diff(np.interp(old_edges, old._grid + STEP / 2, row)) for row in below]
+        belief._weights = normalised(np.array(rows) + 1e-7 * belief._weights)
+        return belief
+
+    def _mix(self, lower: float, upper: float) -> float:
         """Pick each of two neighbours so often that the expected score meets the target."""
-        at_lower, at_upper = (self._belief.chance(self._strength_at(at)) for at in (lower, upper))
+        at_lower, at_upper = (self._belief.chance(_SPAN * at) for at in (lower, upper))
         if at_lower == at_upper:
             return lower
         upper_share = (self.target - at_lower) / (at_upper - at_lower)
         # Steps of the golden ratio spread evenly, without the streaks of independent draws.
         return upper if (self._phase + self.matches * _GOLDEN_RATIO) % 1 < upper_share else lower
 
-    def _place_of(self, level: Level) -> float:
-        if self._listed:
-            if level not in self.levels:
-                raise InputError(f"There is no level {level!r}. The levels are {self.levels}.")
-            return self.levels.index(level)
-        if not (isinstance(level, numbers.Real) and self._least <= level <= self._most):
-            first, last = self.levels
-            raise InputError(f"A level is a number from {first} to {last}, not {level!r}.")
-        return float(level)
-
-    def _strength_at(self, place: float) -> float:
-        return _SPAN * (place - self._easiest) / (self._hardest - self._easiest)
-
-    def _place_at(self, strength: float) -> float:
-        return self._easiest + strength / _SPAN * (self._hardest - self._easiest)
-
     def _state(self) -> Json:
         return {
             "levels": list(self.levels),
-            "real": self._real,  # some JSON tools do not keep 1 and 1.0 apart
+            "real": self._levels.real,  # some JSON tools do not keep 1 and 1.0 apart
             "target": self.target,
             "matches": self.matches,
             "phase": self._phase,
@@ -121,24 +141,8 @@ class Difficulty(Saveable):
     @classmethod
     def _restore(cls, state: Json) -> Self:
         difficulty = cls(state["levels"], target=state["target"], seed=0)
-        difficulty._real = bool(state["real"]) and not difficulty._listed
+        difficulty._levels = Levels(state["levels"], real=bool(state["real"]))
         difficulty.matches = int(state["matches"])
         difficulty._phase = float(state["phase"])
         difficulty._belief = Belief.from_json(state["belief"])
         return difficulty
-
-
-def _checked(levels: Sequence[Level]) -> tuple[Level, ...]:
-    if isinstance(levels, range) and levels and abs(levels.step) == 1:
-        levels = (levels[0], levels[-1])
-    if isinstance(levels, str | bytes) or not isinstance(levels, Sequence | np.ndarray):
-        raise InputError(f"Give the levels as a list, from easy to hard, not {levels!r}.")
-    if not 2 <= len(levels) <= MAX_LISTED_LEVELS:
-        raise InputError(f"List 2 to {MAX_LISTED_LEVELS} levels, or give the two ends of a range.")
-    plain = tuple(level.item() if isinstance(level, np.generic) else level for level in levels)
-    named = all(isinstance(level, str) for level in plain)
-    if not (named or all(isinstance(n, int | float) and abs(n) <= _LARGEST_LEVEL for n in plain)):
-        raise InputError(f"The levels must be all names, or all numbers within ±1e15: {plain}.")
-    if len(set(plain)) < len(plain):
-        raise InputError(f"The levels must all differ: {plain}.")
-    return plain
