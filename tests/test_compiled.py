@@ -1,3 +1,4 @@
+import compileall
 import json
 import os
 import shutil
@@ -59,12 +60,12 @@ def run_in_copy(tmp_path):
     for name, source in MODULES.items():
         (copy / f"{name}.py").write_text(source)
 
-    def run(program):
+    def run(program, **variables):
         (tmp_path / "program.py").write_text(program)
         done = subprocess.run(
             [sys.executable, "-B", "program.py"],
             cwd=tmp_path,
-            env={**os.environ, "NUMBA_CACHE_DIR": str(tmp_path / "cache")},
+            env={**os.environ, "NUMBA_CACHE_DIR": str(tmp_path / "cache"), **variables},
             capture_output=True,
             text=True,
             timeout=120,
@@ -85,6 +86,47 @@ def test_the_cache_serves_a_second_process_until_a_callee_changes(run_in_copy, t
 
     (tmp_path / "playsense" / "deep.py").write_text(MODULES["deep"].replace("2", "3"))
     assert run_in_copy(ANSWER)[0] == [31, 1]
+
+
+def test_a_damaged_cache_costs_one_compile(run_in_copy, tmp_path):
+    run_in_copy(ANSWER)
+    for damage in (lambda _: b"", lambda code: code[:500] + bytes(200) + code[700:]):
+        for file in (tmp_path / "cache").rglob("*.nb?"):
+            file.write_bytes(damage(file.read_bytes()))
+        assert run_in_copy(ANSWER)[0] == [21, 1]
+    assert run_in_copy(ANSWER)[0] == [21, 0]
+
+
+def test_an_upgrade_on_a_full_disk_never_runs_the_old_code(run_in_copy, tmp_path):
+    run_in_copy(ANSWER)
+    (tmp_path / "playsense" / "deep.py").write_text(MODULES["deep"].replace("2", "3"))
+    full = "import resource\nresource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))"
+    assert run_in_copy(full + ANSWER)[0] == [31, 1]
+    assert run_in_copy(ANSWER)[0] == [31, 1]
+
+
+def test_with_nowhere_to_write_it_compiles(run_in_copy, tmp_path):
+    blocked = tmp_path / "playsense" / "__pycache__"
+    blocked.touch()  # a file in a folder's place stops even the superuser
+    folders = dict.fromkeys(["NUMBA_CACHE_DIR", "HOME", "XDG_CACHE_HOME"], str(blocked))
+    assert run_in_copy(ANSWER, **folders)[0] == [21, 1]
+
+
+def test_a_frozen_app_is_cached_until_it_is_upgraded(run_in_copy, tmp_path):
+    def freeze():
+        for source in (tmp_path / "playsense").glob("*.py"):
+            compileall.compile_file(source, legacy=True, force=True, quiet=2)
+            source.unlink()
+
+    def run():
+        program = "import sys\nsys.frozen = True" + ANSWER
+        return run_in_copy(program, XDG_CACHE_HOME=str(tmp_path / "cache"))[0]
+
+    freeze()
+    assert [run(), run()] == [[21, 1], [21, 0]]
+    (tmp_path / "playsense" / "deep.py").write_text(MODULES["deep"].replace("2", "3"))
+    freeze()
+    assert run() == [31, 1]
 
 
 def test_a_kernel_counts_no_references_where_other_compiled_code_does(run_in_copy):

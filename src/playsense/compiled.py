@@ -1,16 +1,12 @@
-"""Numba's options, its cache and the random stream, each in one place.
+"""Numba's options and the random stream, each in one place.
 
-`_nrt` and the cache's source stamp are private to Numba. The version bound in pyproject.toml and
+`_nrt` and a dispatcher's `_cache` are private to Numba. The version bound in pyproject.toml and
 tests/test_compiled.py hold them.
 """
 
-import functools
-import hashlib
 import logging
 import math
-import re
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
@@ -19,6 +15,7 @@ from numba.core import event
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
+from playsense.compile_cache import cache_for
 from playsense.errors import check_seed
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -67,38 +64,10 @@ def outlined(function: _Function) -> _Function:
 
 
 def _cached(function: _Function, **options: object) -> _Function:
-    dispatcher = numba.njit(cache=True, **options)(function)
-    if function.__module__.startswith("playsense."):
-        # Numba stamps the cache with one file, and would miss an edit to a callee in another.
-        dispatcher._cache._cache_file._source_stamp = _digest_of_sources(function.__module__)
+    dispatcher = numba.njit(**options)(function)
+    if not numba.config.DISABLE_JIT:
+        dispatcher._cache = cache_for(function)
     return cast(_Function, dispatcher)
-
-
-@functools.cache
-def _digest_of_sources(module: str) -> str:
-    """Hash a module together with all of playsense that it imports, however indirectly."""
-    reached, waiting = set(), {module}
-    while waiting:
-        name = waiting.pop()
-        reached.add(name)
-        waiting |= _imports(name) - reached
-    return hashlib.sha256("".join(map(_source, sorted(reached))).encode()).hexdigest()
-
-
-@functools.cache
-def _imports(module: str) -> set[str]:
-    statements = re.findall(r"^from (playsense\S*) import (\([^)]*|.*)", _source(module), re.M)
-    packages = {package for package, _ in statements}
-    members = {
-        f"{package}.{name}" for package, names in statements for name in re.findall(r"\w+", names)
-    }
-    return {name for name in packages | members if _source(name)}
-
-
-@functools.cache
-def _source(module: str) -> str:
-    path = Path(__file__).parents[1].joinpath(*module.split(".")).with_suffix(".py")
-    return path.read_text(encoding="utf-8") if path.is_file() else ""
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]
