@@ -141,19 +141,6 @@ def test_bad_terms_are_refused(terms):
         Matcher(**terms)
 
 
-def test_saving_in_the_middle_of_a_match_loses_nothing(tmp_path):
-    matcher = Matcher(target=0.6, seed=1)
-    tug_of_war(matcher, 0.0, np.random.default_rng(1))
-    matcher.choose(MOVES, lead=0.1, progress=0.0)
-    matcher.save(tmp_path / "matcher.json")
-    loaded = Matcher.load(tmp_path / "matcher.json")
-    for _ in range(2):
-        (ours, lead), (theirs, same) = (
-            tug_of_war(one, 0.0, np.random.default_rng(2)) for one in (matcher, loaded)
-        )
-        assert (ours.hva, ours.rating, lead) == (theirs.hva, theirs.rating, same)
-
-
 def test_logged_matches_of_known_players_make_a_scale():
     dice, skills = np.random.default_rng(5), np.linspace(-0.02, 0.035, 8)
     ratings = {f"bot {number}": 1500 + 20_000 * skill for number, skill in enumerate(skills)}

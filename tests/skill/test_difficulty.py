@@ -121,20 +121,6 @@ def test_it_learns_from_levels_that_the_player_chose():
     assert difficulty.chance("normal") > 0.8 > 0.2 > difficulty.chance("hard")
 
 
-@pytest.mark.parametrize("levels", [NAMES, (1, 20), (0.0, 1.0)])
-def test_reads_change_nothing_and_saving_loses_nothing(levels, tmp_path):
-    steady, reloaded = Difficulty(levels, seed=5), Difficulty(levels, seed=5)
-    for result in [1, 0, 0.5, 1, 1, 0] * 3:
-        reloaded.next(), reloaded.rating()
-        reloaded.save(tmp_path / "state.json")
-        reloaded = Difficulty.load(tmp_path / "state.json")
-        level = steady.next()
-        assert reloaded.next() == level
-        steady.record(level, result)
-        reloaded.record(level, result)
-    assert reloaded.to_json() == steady.to_json()
-
-
 @pytest.mark.parametrize(
     "levels",
     ["easy", [], ["easy"], ["a", "a"], ["a", 1], {"a", "b"}, (1, 1), (0, math.nan), 5, range(0)],

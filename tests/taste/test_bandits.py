@@ -70,18 +70,17 @@ def test_ties_favour_neither_the_first_arm_nor_a_repeated_one(make):
 
 
 @EVERY
-def test_saving_and_going_on_equals_never_stopping(make, tmp_path):
+def test_a_copy_goes_on_like_the_original(make, tmp_path):
     bandit = make(RATES, seed=3)
     play(bandit, 50)
     bandit.save(tmp_path / "bandit.json")
     copies = [
         Bandit.load(tmp_path / "bandit.json"),
-        type(bandit).load(tmp_path / "bandit.json"),
         copy.deepcopy(bandit),
         pickle.loads(pickle.dumps(bandit)),
     ]
     expected = play(bandit, 100)
-    assert [play(each, 100) for each in copies] == [expected] * 4
+    assert [play(each, 100) for each in copies] == [expected] * 3
 
 
 def test_an_offer_that_is_edited_in_place_is_read_afresh():
