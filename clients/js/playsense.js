@@ -7,17 +7,17 @@
 /** @typedef {{mean: number, low: number, high: number}} Liking */
 /** @typedef {{turn: number, noticed: number, before: string, after: string}} Shift */
 /** @typedef {{turns: number, estimate: Record<string, Liking>, shifts: Shift[]}} Taste */
-/** @typedef {{route: string, body?: string, keep?: boolean, settle(answer: any): void}} Job */
+/** @typedef {{game: string, player: string, token?: string}} Owner */
+/** @typedef {{route: string, body?: string, keep?: boolean}} Question */
+/** @typedef {Question & {owner: Owner, settle(answer: any): void}} Job */
 
 const MOST_UNSENT = 1000;
 const FIRST_PAUSE = 0.25;
 const LONGEST_PAUSE = 5;
 const WORTH_RETRYING = [408, 429, 502, 503, 504];
+const BAD_TOKEN = "The token holds a character that no token has. Copy it again.";
 
-/** Asked only to see whether the service is back. @type {Job} */
-const PING = { route: "rating", settle() {} };
-
-/** One player in one game. No call rejects, or takes longer than `timeout`. */
+/** One player at a time, in one game. No call rejects, or takes longer than `timeout`. */
 export class Playsense {
   /** The level to play next, once `setLevels` has been called. @type {Level} */
   level = 0;
@@ -27,8 +27,8 @@ export class Playsense {
   #base;
   #timeout;
   #onRefusal;
-  /** @type {Record<string, string>} */
-  #headers;
+  /** Each event keeps the owner that it was made for. @type {Owner} */
+  #owner;
   /** @type {Job[]} */
   #outbox = [];
   /** @type {Promise<void> | null} */
@@ -44,15 +44,34 @@ export class Playsense {
    * @param {(detail: string) => void} [options.onRefusal] Hears of each event that is dropped.
    */
   constructor({ game, player, url = "http://127.0.0.1:8000", token, timeout = 2, onRefusal }) {
-    if (![game, player].every((id) => typeof id === "string" && /^(?!\.\.?$)[^/]+$/.test(id))) {
-      throw new TypeError("The game and the player must each be a string with no slash.");
-    }
-    const path = `v1/games/${encodeURIComponent(game)}/players/${encodeURIComponent(player)}/`;
-    this.#base = new URL(path, url.replace(/\/*$/, "/"));
+    this.#owner = checked({ game, player, token });
+    this.#base = new URL("v1/games/", url.replace(/\/*$/, "/"));
     this.#timeout = timeout;
     this.#onRefusal = onRefusal ?? ((detail) => console.warn(`playsense: ${detail}`));
-    this.#headers = { "Content-Type": "application/json" };
-    if (token) this.#headers.Authorization = `Bearer ${token}`;
+  }
+
+  get game() {
+    return this.#owner.game;
+  }
+
+  set game(game) {
+    if (game !== this.game) this.#owner = checked({ ...this.#owner, game });
+  }
+
+  get player() {
+    return this.#owner.player;
+  }
+
+  set player(player) {
+    if (player !== this.player) this.#owner = checked({ ...this.#owner, player });
+  }
+
+  get token() {
+    return this.#owner.token;
+  }
+
+  set token(token) {
+    this.#owner = { ...this.#owner, token };
   }
 
   /**
@@ -62,8 +81,7 @@ export class Playsense {
    */
   async setLevels(levels, target = 0.5) {
     this.level = Array.isArray(levels) ? levels[0] : levels.easiest;
-    await this.send("difficulty", { levels, target });
-    return this.level;
+    return (await this.send("difficulty", { levels, target }))?.next ?? this.level;
   }
 
   /**
@@ -72,8 +90,7 @@ export class Playsense {
    * @param {0 | 0.5 | 1} result
    */
   async record(level, result) {
-    await this.send("results", { level, result });
-    return this.level;
+    return (await this.send("results", { level, result }))?.next ?? this.level;
   }
 
   /**
@@ -145,7 +162,7 @@ export class Playsense {
   }
 
   /**
-   * @param {Omit<Job, "settle">} request
+   * @param {Question} request
    * @returns {Promise<any>}
    */
   async #ask(request) {
@@ -155,7 +172,7 @@ export class Playsense {
       return null;
     }
     /** @type {Job} */
-    const job = { ...request, settle() {} };
+    const job = { ...request, owner: this.#owner, settle() {} };
     const answered = new Promise((resolve) => (job.settle = resolve));
     this.#outbox.push(job);
     this.#sending ??= this.#sendAll();
@@ -168,11 +185,13 @@ export class Playsense {
   async #sendAll() {
     let pause = FIRST_PAUSE;
     while (this.#outbox.length || !this.online) {
-      const job = this.#outbox[0] ?? PING;
+      // With nothing to send, ask for a rating only to see whether the service is back.
+      const idle = !this.#outbox.length;
+      const job = this.#outbox[0] ?? { route: "rating", owner: this.#owner, settle() {} };
       const reply = await this.#attempt(job);
       this.online = reply !== null;
       if (reply) {
-        this.#accept(job, reply);
+        if (!idle) this.#accept(job, reply);
         pause = FIRST_PAUSE;
       } else {
         await sleepInBackground(pause);
@@ -183,11 +202,18 @@ export class Playsense {
   }
 
   /** @param {Job} job */
-  async #attempt({ route, body }) {
+  async #attempt({ route, body, owner }) {
+    const token = String(owner.token ?? "").trim();
+    // fetch would throw for such a token, just as it does when the service is down.
+    if (/[^ -~]/.test(token)) return { answer: null, refusal: `${route}: ${BAD_TOKEN}` };
     try {
-      const response = await fetch(new URL(route, this.#base), {
+      const [game, player] = [owner.game, owner.player].map(encodeURIComponent);
+      const response = await fetch(new URL(`${game}/players/${player}/${route}`, this.#base), {
         method: body ? "POST" : "GET",
-        headers: this.#headers,
+        headers: {
+          "Content-Type": "application/json",
+          ...(token ? { Authorization: `Bearer ${token}` } : {}),
+        },
         body,
         signal: AbortSignal.timeout(Math.ceil(1000 * this.#timeout)),
       });
@@ -206,9 +232,10 @@ export class Playsense {
    */
   #accept(job, { answer, refusal }) {
     this.#forget(job);
-    this.level = answer?.next ?? this.level;
+    const current = job.owner.game === this.game && job.owner.player === this.player;
+    if (current) this.level = answer?.next ?? this.level;
     // In a task of its own, so that a handler that throws cannot stop the sending.
-    if (refusal && job !== PING) queueMicrotask(() => this.#onRefusal(refusal));
+    if (refusal) queueMicrotask(() => this.#onRefusal(refusal));
     job.settle(answer);
   }
 
@@ -216,6 +243,14 @@ export class Playsense {
   #forget(job) {
     this.#outbox = this.#outbox.filter((other) => other !== job);
   }
+}
+
+/** @param {Owner} owner */
+function checked(owner) {
+  const valid = (/** @type {unknown} */ id) =>
+    typeof id === "string" && /^(?!\.\.?$)[^/\p{Surrogate}]+$/u.test(id);
+  if (valid(owner.game) && valid(owner.player)) return owner;
+  throw new TypeError("The game and the player must each be a string with no slash.");
 }
 
 /**

@@ -135,8 +135,8 @@ def player():
 
 @pytest.fixture
 def recorded(service, player):
-    def events(game="test"):
-        exported = service.get(f"/v1/games/{game}/players/{quote(player)}/export")
+    def events(game="test", who=player):
+        exported = service.get(f"/v1/games/{game}/players/{quote(who)}/export")
         return exported.json()["events"] if exported.is_success else []
 
     return events

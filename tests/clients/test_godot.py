@@ -96,6 +96,16 @@ def test_the_scripts_are_clean_godot_4(clients, tool, tmp_path):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+def test_no_array_is_taken_for_true_or_false(clients):
+    """Godot 4.0 does not parse `or`, `and` or `not` on what it knows to be an array."""
+    for script in (clients / "godot").rglob("*.gd"):
+        source = re.sub("#.*", "", script.read_text())
+        for name in re.findall(r"(\w+)(?: := \[|: Array)", source):
+            assert not re.search(
+                rf"\b(if|elif|while|or|and|not) {name}(:| or | and | else )", source
+            )
+
+
 def test_few_lines_of_the_add_on_depend_on_the_version(clients):
     source = (clients / "godot" / "addons" / "playsense" / "playsense.gd").read_text()
     code = [line for line in source.splitlines() if not line.lstrip().startswith("#")]
@@ -165,6 +175,36 @@ def test_the_game_goes_on_while_the_service_is_down_and_loses_nothing(run, relay
     assert fallbacks == ["easy", "easy", None, None, "a", False]
     assert frames <= 4 and unsent == 3 and level != "easy"
     assert [event["type"] for event in recorded()] == ["levels", "result", "choice"]
+
+
+def test_waiting_events_stay_with_their_player(run, relay, site, player, recorded):
+    level = run(
+        f"""
+        client.set_levels(["easy", "hard"])
+        client.record("easy", 1)
+        await client.observe(["a"], "a").done
+        client.player += "2"
+        client.level = "unknown"
+        client.observe(["b"], "b")
+        client.token = "a-third-player's"
+        connected({{"url": "{site.url}/wake"}}).read("it")
+        while client.unsent():
+            yield(self, "idle_frame")
+        report(client.level)
+        """,
+        url=relay.url,
+        timeout=1,
+    )
+    assert [event["type"] for event in recorded()] == ["levels", "result", "choice"]
+    assert [event["chosen"] for event in recorded(who=player + "2")] == ["b"]
+    assert level == "unknown"
+
+
+@pytest.mark.parametrize("token", ["wrong", "pasted…", "two\nlines"])
+def test_a_bad_token_is_reported(run, token):
+    body = 'await client.observe(["a"], "a").done\nreport([refusals, client.online])'
+    (refusal,), online = run(body, token=token)
+    assert "token" in refusal and online
 
 
 def test_a_dropped_event_is_reported_and_holds_nothing_up(run, relay, recorded):

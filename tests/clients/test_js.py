@@ -104,6 +104,35 @@ def test_the_game_goes_on_while_the_service_is_down_and_loses_nothing(run, relay
     assert [event["type"] for event in recorded()] == ["levels", "result", "choice"]
 
 
+def test_waiting_events_stay_with_their_player(run, relay, site, player, recorded):
+    level = run(
+        f"""
+        client.setLevels(["easy", "hard"]);
+        client.record("easy", 1);
+        await client.observe(["a"], "a");
+        client.player += "2";
+        client.level = "unknown";
+        client.observe(["b"], "b");
+        client.token = "a-third-player's";
+        await fetch("{site.url}/wake");
+        await client.flush(30);
+        return client.level;
+        """,
+        url=relay.url,
+        timeout=1,
+    )
+    assert [event["type"] for event in recorded()] == ["levels", "result", "choice"]
+    assert [event["chosen"] for event in recorded(who=player + "2")] == ["b"]
+    assert level == "unknown"
+
+
+@pytest.mark.parametrize("token", ["wrong", "pasted…", "two\nlines"])
+def test_a_bad_token_is_reported(run, token):
+    body = 'await client.observe(["a"], "a"); return [refusals, client.online];'
+    (refusal,), online = run(body, token=token)
+    assert "token" in refusal and online
+
+
 def test_a_full_outbox_drops_and_says_so_and_node_still_exits(run, relay):
     body = """
         await Promise.all(Array.from({ length: 1002 }, () => client.observe(["a"], "a")));
@@ -116,7 +145,6 @@ def test_a_refused_event_is_reported_and_holds_nothing_up(run, recorded):
     body = 'await client.observe(["a"], "z"); await client.observe(["a"], "a"); return refusals;'
     (refusal,) = run(body)
     assert "422" in refusal and "'z'" in refusal
-    assert all("401" in refusal for refusal in run(body, token="not-the-operators"))
     assert len(recorded()) == 1
     numeric = "try { new Playsense({ ...options, player: 7 }) } catch (it) { return it.message }"
     assert "must each be a string" in run(numeric)

@@ -58,13 +58,26 @@ def test_a_fault_is_named_with_its_file_and_place(tmp_path, old, new, message):
         (b"#" * 5_000_000, "at most 4,000,000 bytes"),
         (b"a = " + b"[" * 100_000, "not valid TOML"),
         (b"", "title: this is required"),
+        (b"\n" + b"a." * 20_000 + b"a = 1", "line 2: a key can have at most 8 parts"),
+        (b"[" + b"'a' . \"#\"." * 20_000 + b"a]", "line 1: a key can have at most 8 parts"),
+        (b'a = """\n\n"""\nversion = ' + b"9" * 5000, "line 4: a number or a key can have"),
+        (b"version = 0x" + b"f_f" * 5000, "line 1: a number or a key can have"),
+        (b"[a.b.c.d]\n" * 60_000, "at most 200,000 tables"),
     ],
-    ids=["utf-16", "huge", "deep", "empty"],
+    ids=["utf-16", "huge", "deep", "empty", "dotted", "quoted", "digits", "hex", "tables"],
 )
 def test_a_file_that_is_no_world_is_refused(tmp_path, content, message):
     (tmp_path / "bad.toml").write_bytes(content)
     with pytest.raises(InputError, match=message):
         load_world(tmp_path / "bad.toml")
+
+
+@pytest.mark.parametrize("quote", ['"', "'", '"""', "'''"])
+def test_dots_and_digits_in_text_are_only_text(tmp_path, quote):
+    text = "Wait" + ". " * 20 + "7" * 300
+    source = re.sub("(?m)^title = .*", f"title = {quote}{text}{quote} # {text}", STATION)
+    (tmp_path / "w.toml").write_text(source, encoding="utf-8")
+    assert load_world(tmp_path / "w.toml").file.title == text
 
 
 def test_a_missing_file_lists_the_built_in_worlds():

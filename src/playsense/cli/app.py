@@ -1,6 +1,7 @@
 """The `playsense` command. Commands import what they need when they run, to keep --help quick."""
 
 import importlib
+import io
 import pkgutil
 import sys
 from types import ModuleType
@@ -29,6 +30,10 @@ app.add_typer(_group(study, "Rerun the papers' experiments and our own."), name=
 
 
 def main() -> None:
+    # A pipe may be in a code page that lacks a player's letters, which are then spelt as escapes.
+    for stream, errors in ((sys.stdout, "backslashreplace"), (sys.stdin, "replace")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=errors)
     try:
         app(prog_name="playsense")
     except PlaysenseError as error:

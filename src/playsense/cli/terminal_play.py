@@ -48,19 +48,20 @@ def _ask(match: TurnMatch) -> bool:
     """Make the person's move. Return False if they leave."""
     _say(f"\n{match}\n")
     names = _move_names(match)
-    moves = {str(move): move for move in names} | {
-        name.lower(): move for move, name in names.items()
-    }
+    moves = {str(move): move for move in names} | {name: move for move, name in names.items()}
     while True:
         _say(f"Your move ({', '.join(names.values())}, or quit): ", end="")
         line = sys.stdin.readline()
-        typed = line.strip().lower()
-        if typed in moves:
-            match.play(moves[typed])
+        typed = line.strip()
+        # Case can tell two moves apart, as with bxc3 and Bxc3, so an exact match comes first.
+        alike = [name for name in moves if name.casefold() == typed.casefold()]
+        meant = [typed] if typed in alike else alike
+        if len(meant) == 1:
+            match.play(moves[meant[0]])
             return True
-        if not line or typed in ("q", "quit"):
+        if not line or typed.casefold() in ("q", "quit"):
             return False
-        _say(f"{typed!r} is not a legal move.")
+        _say(f"Type {' or '.join(meant)}." if meant else f"{typed!r} is not a legal move.")
 
 
 def _move_names(match: TurnMatch) -> dict[int, str]:

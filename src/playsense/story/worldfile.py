@@ -16,6 +16,24 @@ MAX_BYTES = 4_000_000
 MAX_KINDS = 50
 MAX_STAGES = 200
 MAX_ROOMS = 5_000
+MAX_KEY_PARTS = 8
+MAX_WORD = 200
+MAX_NESTINGS = 200_000
+
+_STRING_OR_COMMENT = re.compile(
+    r"""
+      "{3} (?: [^"\\] | \\. | "(?!"") )*+ "{0,5}
+    | '{3} (?: [^'] | '(?!'') )*+ '{0,5}
+    | " (?: [^"\\\n] | \\. )*+ "?
+    | ' [^'\n]*+ '?
+    | \# [^\n]*+
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_OVERSIZED = {
+    rf"\.(?:[\w \t-]*+\.){{{MAX_KEY_PARTS - 1}}}": f"a key can have at most {MAX_KEY_PARTS} parts",
+    rf"\b\w{{{MAX_WORD + 1}}}": f"a number or a key can have at most {MAX_WORD} characters",
+}
 
 
 def _printable(text: str) -> str:
@@ -120,7 +138,9 @@ def read_world_file(path: Path) -> WorldFile:
             content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise InputError(f"a world file can have at most {MAX_BYTES:,} bytes")
-        return WorldFile.model_validate(tomllib.loads(content.decode("utf-8-sig")))
+        text = content.decode("utf-8-sig")
+        _check_sizes(text)
+        return WorldFile.model_validate(tomllib.loads(text))
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}") from error
     except UnicodeDecodeError as error:
@@ -134,6 +154,17 @@ def read_world_file(path: Path) -> WorldFile:
             for fault in error.errors()[:5]
         )
         raise InputError("; ".join(faults)) from error
+
+
+def _check_sizes(text: str) -> None:
+    """tomllib takes a kilobyte a table, memory as the square of a key's parts, and no long int."""
+    syntax = _STRING_OR_COMMENT.sub(lambda found: " " + "\n" * found[0].count("\n"), text)
+    for pattern, complaint in _OVERSIZED.items():
+        if found := re.search(pattern, syntax):
+            line = syntax.count("\n", 0, found.start()) + 1
+            raise InputError(f"line {line}: {complaint}")
+    if sum(map(syntax.count, ".[{")) > MAX_NESTINGS:
+        raise InputError(f"a world file can have at most {MAX_NESTINGS:,} tables and lists")
 
 
 def spell(place: Place) -> str:

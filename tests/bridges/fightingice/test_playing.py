@@ -2,6 +2,9 @@ import asyncio
 import json
 import shutil
 import socket
+import subprocess
+import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -195,3 +198,17 @@ def test_command(cli, game, messages, recorded):
     (match,) = json.loads(lost.stdout)["matches"]
     assert (match["gap"], match["rules"], match["disagreeing"]) == (6, "7.1", 0)
     assert match["rating"]["low"] < match["rating"]["elo"] < match["rating"]["high"]
+
+
+@pytest.mark.parametrize("finished", [0, 1])
+def test_a_terminated_command_still_prints_its_matches(game, messages, recorded, finished):
+    server = game(messages("7.1")) if finished else game([], ending=None)
+    terms = "--characters", CHARACTERS, "--seconds", 10, "--replays", recorded, "--matches", 1000
+    options = map(str, [*terms, "--against", "RandomAI", "--port", server.port, "--json"])
+    command = [sys.executable, "-m", "playsense", "fightingice", *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        while len(server.joined) <= finished and process.poll() is None:
+            time.sleep(0.01)
+        process.terminate()
+        assert len(json.loads(process.communicate(timeout=60)[0])["matches"]) >= finished
+    assert process.returncode == 143

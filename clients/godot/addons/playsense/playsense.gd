@@ -1,6 +1,6 @@
 class_name Playsense
 extends Node
-## A client for `playsense serve`, for one player in one game. See docs/clients.md.
+## A client for `playsense serve`, for one player at a time. See docs/clients.md.
 ##
 ## Each call returns a Reply, whose `done` signal comes within `timeout`, whatever the service does:
 ## [code]var kind = await playsense.probe(offer).done[/code]
@@ -12,6 +12,7 @@ const MOST_UNSENT = 1000
 const FIRST_PAUSE = 0.25
 const LONGEST_PAUSE = 5.0
 const WORTH_RETRYING = [408, 429, 502, 503, 504]
+const BAD_TOKEN = "The token holds a character that no token has. Copy it again."
 
 ## Not "localhost", which can stall while IPv6 is tried.
 @export var url := "http://127.0.0.1:8000"
@@ -38,12 +39,15 @@ var _whole_levels := false
 class Reply:
 	signal done(value)
 
+	var path := ""  # these two are fixed by the call, as the player may change while it waits
+	var token := ""
 	var route := ""
 	var body := ""
 	var keep := false  # whether to deliver it even after the caller has moved on
 	var field := ""  # the part of the answer that the caller wants; all of it if empty
 	var value = null  # the fallback, until an answer comes
 	var deadline := 0.0
+	var whole_levels := false
 
 
 func _init() -> void:
@@ -87,7 +91,7 @@ func recommend(among: Array) -> Reply:
 	for kind in among:
 		route += "&among=" + str(kind).uri_encode()
 	var reply := _wanting("kind", read(route))
-	reply.value = among[randi() % among.size()] if among else null
+	reply.value = among[randi() % among.size()] if among.size() > 0 else null
 	return reply
 
 
@@ -121,50 +125,71 @@ func _process(_delta: float) -> void:
 		if _in_flight:
 			_http.cancel_request()
 			_retry_later()
-		elif _outbox or not online:
+		elif _outbox.size() > 0 or not online:
 			_attempt()
 	for reply in _awaited.duplicate():
 		if _now() >= reply.deadline:
 			_awaited.erase(reply)
 			if not reply.keep:
 				_outbox.erase(reply)
-			reply.done.emit(level if reply.field == "next" else reply.value)
+			var wants_level: bool = reply.field == "next" and reply.path == _path()
+			reply.done.emit(level if wants_level else reply.value)
 
 
 func _ask(route: String, body: String, keep: bool) -> Reply:
-	var reply := Reply.new()
-	reply.route = route
+	var reply := _new_reply(route)
 	reply.body = body
 	reply.keep = keep
 	_awaited.append(reply)
 	if _outbox.size() >= MOST_UNSENT:
 		_refuse("%d events are waiting, so this one is dropped." % MOST_UNSENT)
+	elif not _is_printable(reply.token):
+		_refuse("%s: %s" % [route, BAD_TOKEN])
 	elif online or keep:
 		_outbox.append(reply)
 		reply.deadline = _now() + timeout if online else 0.0
 	return reply
 
 
+func _new_reply(route: String) -> Reply:
+	var reply := Reply.new()
+	reply.path = _path()
+	reply.token = token.strip_edges()
+	reply.route = route
+	reply.whole_levels = _whole_levels
+	return reply
+
+
+func _path() -> String:
+	return "/v1/games/%s/players/%s/" % [game.uri_encode(), player.uri_encode()]
+
+
+func _is_printable(text: String) -> bool:
+	for character in text:
+		if character < " " or character > "~":
+			return false
+	return true
+
+
 func _wanting(field: String, reply: Reply) -> Reply:
 	reply.field = field
+	if field == "next":
+		reply.value = level
 	return reply
 
 
 # One request at a time, so that the service sees events in the order they happened.
 func _attempt() -> void:
-	if _outbox:
-		_in_flight = _outbox[0]
-	else:
-		_in_flight = Reply.new()
-		_in_flight.route = "rating"  # only to see whether the service is back
+	# With nothing to send, ask for a rating only to see whether the service is back.
+	_in_flight = _outbox[0] if _outbox.size() > 0 else _new_reply("rating")
 	_due = _now() + timeout
-	var path: String = "/v1/games/%s/players/%s/" % [game.uri_encode(), player.uri_encode()]
+	var address: String = url.trim_suffix("/") + _in_flight.path + _in_flight.route
 	var headers := ["Content-Type: application/json"]
-	if token != "":
-		headers.append("Authorization: Bearer " + token)
+	if _in_flight.token != "" and _is_printable(_in_flight.token):
+		headers.append("Authorization: Bearer " + _in_flight.token)
 	var method = HTTPClient.METHOD_GET if _in_flight.body == "" else HTTPClient.METHOD_POST
 	# A request that cannot even start is given up, like any other, when it falls due.
-	_http.request(url.trim_suffix("/") + path + _in_flight.route, headers, method, _in_flight.body)
+	_http.request(address, headers, method, _in_flight.body)
 
 
 func _on_completed(result: int, status: int, _headers, body) -> void:
@@ -192,8 +217,10 @@ func _on_completed(result: int, status: int, _headers, body) -> void:
 
 func _accept(answer: Dictionary) -> void:
 	if answer.has("next"):
-		# Godot reads every JSON number as a float.
-		level = int(answer["next"]) if _whole_levels else answer["next"]
+		if _in_flight.whole_levels:
+			answer["next"] = int(answer["next"])  # Godot reads every JSON number as a float
+		if _in_flight.path == _path():
+			level = answer["next"]
 	_in_flight.value = answer if _in_flight.field == "" else answer.get(_in_flight.field)
 
 

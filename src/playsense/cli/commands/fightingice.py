@@ -1,4 +1,6 @@
 import json
+import signal
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -59,12 +61,14 @@ def fightingice(
         agent, against, side=side - 1, p1=p1, p2=p2, matches=matches,
         host=host, port=port, timeout=timeout,
     )  # fmt: skip
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         for number, match in enumerate(played, 1):
             if not as_json:
                 _print_match(number, match)
-    finally:  # matches that were finished are told even if the game is then lost
-        if as_json and agent.matches:
+    finally:  # matches that were finished are told even if the game is lost or we are stopped
+        stopped = isinstance(sys.exception(), SystemExit | KeyboardInterrupt)
+        if as_json and (agent.matches or stopped):
             print(json.dumps({"matches": [_row(match) for match in agent.matches]}))
     if not as_json:
         report = agent.matches[-1].report
