@@ -16,12 +16,14 @@ from service_harness import Client, options, serve
 from websockets.asyncio.client import connect
 
 import playsense
-from playsense.profiles import classes, progress, tokens, transfer
-from playsense.profiles.open_matches import OpenMatches
-from playsense.profiles.playing import KeptTaste, keep_match, opponent_for
-from playsense.profiles.roster import read_roster
+from playsense.groups import classes, progress, tokens
+from playsense.groups.players import export_player, import_player
+from playsense.groups.roster import read_roster
+from playsense.profiles import transfer
+from playsense.profiles.playing import StoredTaste, keep_match, opponent_for
 from playsense.profiles.store import Store, new_event
 from playsense.profiles.writing import Entry
+from playsense.service.open_matches import OpenMatches
 from playsense.story import Story, load_world
 from playsense.story.managers import TasteManager
 
@@ -116,7 +118,7 @@ def taste_cases(school):
     yield f"GET {OWN}/recommendation", lambda _: taste().recommend()
     yield f"GET {OWN}/prediction?offered=kind0", lambda _: taste().predict(["kind0"])
     yield f"GET {OWN}/export", lambda _: transfer.export_profile(store, GAME, school.player)
-    yield "GET /v1/players/{player}/export", lambda _: transfer.export_player(store, school.player)
+    yield "GET /v1/players/{player}/export", lambda _: export_player(store, school.player)
 
 
 def skill_cases(school):
@@ -147,13 +149,13 @@ def skill_cases(school):
 def transfer_cases(school):
     store = school.store
     school.new_player(school.choices)
-    export = transfer.export_player(store, school.player).model_dump(mode="json")
+    export = export_player(store, school.player).model_dump(mode="json")
 
     def erase(_=None):
         store.delete(school.player)
 
     def restore(_=None):
-        transfer.import_player(store, export)
+        import_player(store, export)
 
     yield "POST /v1/import", restore, lambda: export, erase
     yield f"DELETE {OWN}", erase, bytes, restore
@@ -286,7 +288,7 @@ async def time_story(server, school, times):
         return taste, story
 
     def begin():
-        taste = KeptTaste.of(store, "town", player)
+        taste = StoredTaste.of(store, "town", player)
         return show(taste, Story(world, TasteManager(world.kinds, 0, taste)))
 
     def play(taste, story):
@@ -298,9 +300,9 @@ async def time_story(server, school, times):
             await times.call("story: the first scene", ask(socket))
             for _ in range(10):
                 await times.call("story: a command", ask(socket, command="1"))
-        telling = times.run("story: the first scene", begin)
+        story = times.run("story: the first scene", begin)
         for _ in range(10):
-            times.run("story: a command", play, *telling)
+            times.run("story: a command", play, *story)
 
 
 async def time_arena(server, school, times):

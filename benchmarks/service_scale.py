@@ -8,8 +8,8 @@ import time
 import sqlalchemy as sa
 from service_harness import choice, load, options, serve, show
 
-from playsense.profiles import classes
-from playsense.profiles.events import Chose
+from playsense.groups import classes
+from playsense.profiles.events import ChoiceEvent
 from playsense.profiles.store import Store
 from playsense.profiles.writing import Entry
 
@@ -22,7 +22,7 @@ def fill(store, players, draw):
     for start in range(0, players, 100):
         for count in PARTS:
             batch = [
-                Entry("g", f"p{player}", Chose(**choice(draw)))
+                Entry("g", f"p{player}", ChoiceEvent(**choice(draw)))
                 for player in range(start, start + 100)
                 for _ in range(count)
             ]
@@ -57,7 +57,7 @@ async def main(given):
         print(f"{100 * given.players:,} events stored in {time.perf_counter() - began:.0f} s")
         show_sizes(store, given.players)
         fill_class(store, draw)
-        store.record("g", "veteran", *(Chose(**choice(draw)) for _ in range(LONG_HISTORY)))
+        store.record("g", "veteran", *(ChoiceEvent(**choice(draw)) for _ in range(LONG_HISTORY)))
     in_turn, last_first = itertools.cycle(range(given.players)), reversed(range(given.players))
 
     def read(_):

@@ -1,10 +1,1 @@
-import pytest
-
-from playsense.profiles.store import Store
-from tests.profiles.postgres import location, new_postgres_database  # noqa: F401 (fixtures)
-
-
-@pytest.fixture
-def store(location):  # noqa: F811
-    with Store(location) as opened:
-        yield opened
+from tests.storage.postgres import location, new_postgres_database, store  # noqa: F401 (fixtures)

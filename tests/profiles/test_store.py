@@ -9,13 +9,16 @@ import sqlalchemy as sa
 
 import playsense
 from playsense import InputError
+from playsense.groups import classes, players, tokens
 from playsense.matches.calibrations import calibration_path, find_calibration
-from playsense.profiles import classes, loading, migrations, schema, tokens, transfer, writing
-from playsense.profiles.errors import ConflictError, NotAllowedError, StorageError
-from playsense.profiles.playing import KeptTaste, keep_match, opponent_for
+from playsense.profiles import loading, transfer, writing
+from playsense.profiles.playing import StoredTaste, keep_match, opponent_for
+from playsense.profiles.profile import Profile
 from playsense.profiles.store import Store, new_event
 from playsense.profiles.writing import SNAPSHOT_EVERY, Entry
 from playsense.search.search import Search
+from playsense.storage import migrations, schema
+from playsense.storage.errors import ConflictError, NotAllowedError, StorageError
 from playsense.story import Story
 from playsense.story.managers import TasteManager
 
@@ -88,9 +91,9 @@ def test_a_learners_ids_are_their_own_also_after_an_import(store):
 
     learners(choice(1, "read"))
     assert not store.record("g", "p", choice(1))[0].duplicate
-    exported = transfer.export_player(store, "p").model_dump()
+    exported = players.export_player(store, "p").model_dump()
     store.delete("p")
-    assert transfer.import_player(store, exported) == 2
+    assert players.import_player(store, exported) == 2
     assert (
         learners(choice(1, "read"))[0].duplicate and store.record("g", "p", choice(1))[0].duplicate
     )
@@ -146,7 +149,7 @@ def test_reads_change_nothing(store):
     store.record("g", "p", *varied_events(20))
     before = everything(store)
     store.profile("g", "p").taste.observe(KINDS, "eat")
-    store.profile("g", "stranger"), store.curve("g", "p"), transfer.export_player(store, "p")
+    store.profile("g", "stranger"), store.curve("g", "p"), players.export_player(store, "p")
     assert everything(store) == before
 
 
@@ -254,7 +257,7 @@ def test_a_refusal_that_meets_a_useless_snapshot_spares_the_others_in_its_commit
 
 def test_a_story_goes_on_from_the_kept_taste(store):
     for _ in range(2):
-        taste = KeptTaste.of(store, "town", "p")
+        taste = StoredTaste.of(store, "town", "p")
         story = Story("town", TasteManager(("look", "talk", "touch", "read", "eat"), 0, taste))
         for _ in range(10):
             story.play(story.commands[0])
@@ -270,19 +273,19 @@ def test_export_delete_and_import_give_the_player_back(store, monkeypatch):
     play(store, "connect-four", "p")
     classes.add_learners(store, "c", [classes.Learner(player="p", name="Zoë", group="A")])
     token = tokens.issue_tokens(store, ["p"])["p"]
-    exported = transfer.export_player(store, "p")
+    exported = players.export_player(store, "p")
     states = {game: store.profile(game, "p").state() for game in store.games("p")}
     curve = store.curve("connect-four", "p")
 
     assert store.delete("p") and not store.delete("p")
     left = {name: len(rows) for name, rows in everything(store).items() if rows}
     assert left == {"profiles": 1, "events": 1, "classes": 1}
-    assert tokens.holder(store, token) is None
+    assert tokens.token_owner(store, token) is None
 
     document = json.loads(exported.model_dump_json())
-    assert transfer.import_player(store, document) == sum(it["events"] for it in states.values())
-    assert transfer.import_player(store, document) == 0
-    assert transfer.export_player(store, "p") == exported
+    assert players.import_player(store, document) == sum(it["events"] for it in states.values())
+    assert players.import_player(store, document) == 0
+    assert players.export_player(store, "p") == exported
     assert {game: store.profile(game, "p").state() for game in states} == states
     assert store.curve("connect-four", "p") == curve
 
@@ -295,17 +298,17 @@ def test_an_import_that_is_damaged_or_has_gone_another_way_changes_nothing(store
     store.record("g", "p", choice(1), choice("other"))
     before = everything(store)
     with pytest.raises(ConflictError, match="different record"):
-        transfer.import_player(store, document)
+        players.import_player(store, document)
     with pytest.raises(InputError, match="version 2"):
-        transfer.import_player(store, document | {"version": 2})
+        players.import_player(store, document | {"version": 2})
     document["events"][1]["chosen"] = "unoffered"
     with pytest.raises(InputError, match="In g, counting from event 2"):
-        transfer.import_player(store, document | {"player": "q"})
+        players.import_player(store, document | {"player": "q"})
     with pytest.raises(InputError, match="Event 1 of g"):
-        transfer.import_player(store, document | {"events": [None]})
+        players.import_player(store, document | {"events": [None]})
     document["events"][1]["offered"] = 7
     with pytest.raises(InputError, match="Event 2 of g: offered"):
-        transfer.import_player(store, document | {"player": "q"})
+        players.import_player(store, document | {"player": "q"})
     assert everything(store) == before
 
 
@@ -320,7 +323,7 @@ def test_an_export_in_the_first_format_opens(store):
         | stamp,
     ]
     header = {"format": "playsense.profile", "version": 1, "game": "g", "player": "p"}
-    assert transfer.import_player(store, header | {"events": events}) == 2
+    assert players.import_player(store, header | {"events": events}) == 2
     assert store.profile("g", "p").skill.rating().elo > 1500
 
 
@@ -360,7 +363,7 @@ def test_a_database_in_the_first_format_is_brought_up_to_date(location):
     engine = sa.create_engine(location.replace("postgresql:", "postgresql+psycopg:"))
     with engine.begin() as connection:
         migrations.upgrade(connection, "0001")
-        connection.execute(schema.profiles.insert().values(player="p", game="g", events=1, saved=0))
+        connection.exec_driver_sql("INSERT INTO profiles VALUES (1, 'p', 'g', 1, 0)")
         row = """1, 1, '1', '2027-01-02T09:00:00Z', 'choice', '{"offered": ["a"]}', '{}'"""
         connection.exec_driver_sql(f"INSERT INTO events VALUES ({row})")
     engine.dispose()
@@ -433,8 +436,37 @@ def test_a_match_whose_review_makes_no_sense_is_refused(store, fault):
     turn = {"chosen": 1, "values": [0.0, 0.5], "second_opinion": [0.0, 0.5], "forced": [0, 0]}
     match = {"type": "match", "target": 0.5, "evidence": {"result": 1, "turns": [turn]}}
     store.record("connect-four", "p", match)
-    with pytest.raises(InputError, match=r"evidence\.turns\.0"):
+    with pytest.raises(InputError, match=r"evidence: turns\.0"):
         store.record(
             "connect-four", "p", match | {"evidence": {"result": 1, "turns": [turn | fault]}}
         )
     assert store.profile("connect-four", "p").skill.matches == 1
+
+
+@pytest.mark.parametrize("other", ["q", "p"])
+def test_others_write_while_a_large_batch_is_worked_out(store, monkeypatch, other):
+    apply, interruptions = Profile.apply, [choice("between")]
+
+    def interrupted(profile, *arguments):
+        if interruptions:
+            store.record("g", other, interruptions.pop())  # it would time out behind a lock
+        return apply(profile, *arguments)
+
+    monkeypatch.setattr(Profile, "apply", interrupted)
+    answers = store.writer.write_large([Entry("g", "p", new_event(**choice(n))) for n in range(70)])
+    assert len(answers) == 70 and store.games("p") == {"g": 70 + (other == "p")}
+    assert store.profile("g", "p").state() == store.profile("g", "p", replay=True).state()
+    refused = store.writer.write_large([Entry("new", "p", new_event(**choice(1, "unoffered")))])
+    assert isinstance(refused, InputError) and len(everything(store)["profiles"]) == len(
+        {"p", other}
+    )
+
+
+@pytest.mark.parametrize("game", [None, "town"])
+def test_a_story_under_way_does_not_bring_an_erased_player_back(store, game):
+    taste = StoredTaste.of(store, "town", "p")
+    store.delete("p", game)
+    taste.observe(KINDS, "eat")
+    with pytest.raises(InputError, match="erased"):
+        taste.keep()
+    assert everything(store)["profiles"] == []

@@ -10,12 +10,12 @@ import httpx
 import pytest
 from websockets.sync.client import connect
 
-from tests.profiles.postgres import location, new_postgres_database  # noqa: F401
+from tests.storage.postgres import location, new_postgres_database  # noqa: F401
 
 TOKEN = "the-operators-own-token"
 FRIEND = "http://friend.test"
 WITH_LIMITS = """from playsense.cli.app import main
-from playsense.profiles import database
+from playsense.storage import database
 from playsense.service import settings
 {}
 main()"""

@@ -84,29 +84,6 @@ def test_results_move_the_level_and_floats_count_as_whole_numbers(api):
     assert api("/difficulty", levels=span)["next"] == api("/difficulty")["next"] == level
 
 
-def test_the_shortcut_for_events_answers_as_fastapi_does(plain, player):
-    def answers(content_type):
-        plain.http.delete(f"/v1/players/{player}")
-        sent = [
-            ("kinds", {"kinds": KINDS}),
-            ("probes", {"offered": ["look"], "fresh": {"look": 1}}),
-            *[("choices", choice(1, it)) for it in ("talk", "talk", "read", "unoffered", 7)],
-            ("moves", {"scores": {"a": 0.5, "b": 0}}),
-            ("finish", {"result": 1}),
-            ("difficulty", {"levels": {"easiest": 1.0, "hardest": 9}}),
-            *[("results", {"event_id": str(it), "level": it, "result": 0}) for it in (3, 4.0, "5")],
-        ]
-        for route, body in sent:
-            answer = plain.http.post(
-                f"/v1/games/g/players/{player}/{route}",
-                json={"event_id": route} | body,
-                headers={"Content-Type": content_type},
-            )
-            yield answer.status_code, answer.text, sorted(answer.headers)
-
-    assert [*answers("application/json")] == [*answers("application/json; charset=utf-8")]
-
-
 def test_a_match_of_connect_four_is_played_and_kept_once(api):
     match = api("/matches", {"first": "opponent", "simulations": 100}, game="connect-four")
     moves = f"/matches/{match['id']}/moves"

@@ -174,6 +174,30 @@ def test_an_instructor_goes_from_roster_to_export(guarded, page, player, tmp_pat
     assert "token" not in page.url and page.get_by_role("link", name="Class").count() == 0
 
 
+def test_an_instructor_chooses_who_carries_on_into_a_second_term(plain, page, player, tmp_path):
+    spring, autumn = (f"/v1/classes/{term}{player}" for term in ("spring", "autumn"))
+    for term in spring, autumn:
+        plain.http.put(term, json={"game": "quiz"})
+    plain.http.post(f"{spring}/roster", content=f"id,name\n{player}1,Same\n{player}2,Earlier\n")
+    for number in "12":
+        own = f"/v1/games/quiz/players/{player}{number}"
+        plain.http.post(f"{own}/moves", json={"event_id": "m", "scores": {"a": 0}})
+        plain.http.post(f"{own}/finish", json={"event_id": "f", "result": 1})
+    (roster := tmp_path / "roster.csv").write_text(f"id,name\n{player}1,Same\n{player}2,Later\n")
+
+    page.goto(f"{plain.url}/class.html?class=autumn{player}")
+    expect(page.get_by_label("Import CSV")).to_be_visible()
+    for button, learners in ("Cancel", 0), ("Import", 2):
+        page.get_by_label("Import CSV").set_input_files(roster)
+        expect(page.get_by_role("dialog")).to_contain_text(f"Earlier, in spring{player}")
+        page.get_by_role("dialog").get_by_role("button", name=button).click()
+        expect(page.locator("#learners tr")).to_have_count(learners)
+    for term, expected in (spring, {"Same": 1, "Earlier": 1}), (autumn, {"Same": 1, "Later": 0}):
+        assert {
+            it["name"]: it["matches"] for it in plain.http.get(term).json()["learners"]
+        } == expected
+
+
 def test_a_named_origin_passes_preflight_and_no_other_does(plain, page, tmp_path):
     handler = functools.partial(SimpleHTTPRequestHandler, directory=tmp_path)
     post = """url => fetch(url + "/v1/games/g/players/p/choices", {

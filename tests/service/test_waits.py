@@ -20,7 +20,7 @@ STATUS = b"GET /v1/status HTTP/1.1\r\nHost: localhost\r\n\r\n"
 
 @pytest.fixture(scope="module")
 def hasty(tmp_path_factory):
-    limits = "settings.CLIENT_PATIENCE = settings.UNREAD_PATIENCE = database.PATIENCE = 1"
+    limits = "settings.CLIENT_TIMEOUT = settings.SEND_TIMEOUT = database.TIMEOUT = 1"
     with serving(str(tmp_path_factory.mktemp("hasty") / "p.db"), limits=limits) as server:
         yield server
 
@@ -104,7 +104,7 @@ def test_events_that_wait_for_a_locked_database_get_503_and_can_be_sent_again(ha
 
 def test_a_compile_that_takes_too_long_is_stopped_and_explained(tmp_path, monkeypatch, capfd):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    server = Server(str(tmp_path / "p.db"), limits="settings.COMPILE_PATIENCE = 0.2")
+    server = Server(str(tmp_path / "p.db"), limits="settings.COMPILE_TIMEOUT = 0.2")
     try:
         with server.socket("/v1/games/arena/players/p/live") as arena:
             arena.send("{}")

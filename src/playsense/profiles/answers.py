@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from playsense.profiles.events import Shown, Target
+from playsense.profiles.fields import CheckedEvidence, Target
 from playsense.skill.difficulty import LevelRating
 from playsense.skill.rating import Rating
 from playsense.taste.results import Shift
@@ -42,7 +42,7 @@ class MatchAnswer(Answer):
 class FinishAnswer(MatchAnswer):
     hva: float
     target: Target
-    evidence: Shown
+    evidence: CheckedEvidence
 
 
 class LevelAnswer(Answer):

@@ -4,12 +4,12 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from playsense.profiles.cache import Cache
-from playsense.profiles.loading import Head, replayed
+from playsense.profiles.loading import ProfileRow, replayed
 from playsense.profiles.profile import MODEL, Point, Profile
 from playsense.profiles.scales import Scale
-from playsense.profiles.schema import ratings
 from playsense.skill.rating import Rating
+from playsense.storage.cache import Cache
+from playsense.storage.schema import ratings
 
 _CACHE_BYTES, _POINT_BYTES = 30_000_000, 600
 _POINTS = (
@@ -37,7 +37,7 @@ class Curves:
         self._cache: Cache[tuple[int, list[Point]]] = Cache(_CACHE_BYTES)
 
     def read(
-        self, connection: sa.Connection, heads: list[Head], scale: Scale
+        self, connection: sa.Connection, heads: list[ProfileRow], scale: Scale
     ) -> dict[str, list[Point]]:
         """Return the curves of one game's players. Do not change them."""
         kept = ((head, self._cache.take(head.id)) for head in heads)
@@ -51,7 +51,7 @@ class Curves:
 
 
 def _loaded(
-    connection: sa.Connection, heads: dict[int, Head], scale: Scale
+    connection: sa.Connection, heads: dict[int, ProfileRow], scale: Scale
 ) -> dict[int, list[Point]]:
     curves: dict[int, list[Point]] = {id: [] for id in heads}
     rows, stale = connection.execute(_POINTS, {"ids": [*heads]}).all(), set()

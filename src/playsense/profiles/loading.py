@@ -9,11 +9,12 @@ from pydantic_core import from_json, to_json
 
 from playsense.errors import InputError
 from playsense.profiles.answers import ANSWERS, Answer
-from playsense.profiles.cache import Cache
-from playsense.profiles.events import Event, Sender, parse_event
+from playsense.profiles.events import Event, parse_event
+from playsense.profiles.fields import Sender
 from playsense.profiles.profile import MODEL, Profile
 from playsense.profiles.scales import Scale
-from playsense.profiles.schema import events, profiles, snapshots
+from playsense.storage.cache import Cache
+from playsense.storage.schema import events, profiles, snapshots
 
 _CACHE_BYTES = 100_000_000
 
@@ -28,7 +29,7 @@ _TAILS = (
 )
 
 
-class Head(NamedTuple):
+class ProfileRow(NamedTuple):
     """A row of `profiles`."""
 
     id: int
@@ -36,6 +37,7 @@ class Head(NamedTuple):
     game: str
     events: int
     saved: int
+    reserved: bool
 
 
 class Recorded(NamedTuple):
@@ -81,7 +83,7 @@ def whole_record(connection: sa.Connection, profile_id: int) -> Iterator[Recorde
     return map(recorded, connection.execute(query))
 
 
-def replayed(connection: sa.Connection, head: Head, scale: Scale) -> Profile:
+def replayed(connection: sa.Connection, head: ProfileRow, scale: Scale) -> Profile:
     """Build a profile from its record alone. Its `new_points` are then the whole curve."""
     profile = Profile(head.game, head.player, scale)
     for entry in whole_record(connection, head.id):
@@ -90,29 +92,33 @@ def replayed(connection: sa.Connection, head: Head, scale: Scale) -> Profile:
 
 
 class Loader:
-    """Hands out profiles from memory, while they are true to the database, or else from it."""
+    """Loads profiles, and caches them. A cached one is used only if it has every event."""
 
     def __init__(self, scales: Mapping[str, Scale]) -> None:
         self._scales = scales
         self.cache: Cache[Profile] = Cache(_CACHE_BYTES)
 
-    def read(self, connection: sa.Connection, head: Head) -> Profile:
+    def read(self, connection: sa.Connection, head: ProfileRow) -> Profile:
         """Return a copy, which is the caller's to change."""
         profile = (self.recall([head]) or self.load(connection, [head]))[head.id]
         copy = profile.copy()
         self.remember({head.id: profile})
         return copy
 
-    def recall(self, heads: Iterable[Head]) -> dict[int, Profile]:
-        """Take those that are in memory out of it, by their ids."""
+    def recall(self, heads: Iterable[ProfileRow]) -> dict[int, Profile]:
+        """Remove the up-to-date profiles from the cache, and return them by their ids."""
         found = ((head, self.cache.take(head.id)) for head in heads)
-        return {head.id: it for head, it in found if it and it.events == head.events}
+        return {
+            head.id: it
+            for head, it in found
+            if it and (it.events, it.player) == (head.events, head.player)
+        }
 
     def remember(self, committed: Mapping[int, Profile]) -> None:
         for id, profile in committed.items():
             self.cache.put(id, profile, profile.size)
 
-    def load(self, connection: sa.Connection, heads: Iterable[Head]) -> dict[int, Profile]:
+    def load(self, connection: sa.Connection, heads: Iterable[ProfileRow]) -> dict[int, Profile]:
         """Return profiles from the database, by their ids."""
         by_id = {head.id: head for head in heads}
         loaded = {

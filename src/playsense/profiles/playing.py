@@ -1,6 +1,5 @@
 """Matches and stories that start from a player's profile, and end up on their record."""
 
-import dataclasses
 from collections.abc import Iterable
 from typing import Any, cast
 
@@ -20,7 +19,7 @@ from playsense.taste.taste import Taste
 
 
 def opponent_for(store: Store, game: Arena | TurnGame, player: str, **terms: Any) -> Opponent[Any]:
-    """Return an `Opponent` that knows the player. Their group's target overrides `target`."""
+    """Return an `Opponent` that knows the player. A target assigned to them overrides `target`."""
     profile = store.profile(record_name(game), player)
     if terms.get("style", "even") == "even" and (target := store.target(profile.player)):
         terms["target"] = target
@@ -30,55 +29,58 @@ def opponent_for(store: Store, game: Arena | TurnGame, player: str, **terms: Any
     return opponent
 
 
-def keep_match(
-    store: Store, player: str, opponent: Opponent[Any], report: Report, **event_id: str
-) -> MatchAnswer:
+def keep_match(store: Store, player: str, opponent: Opponent[Any], report: Report) -> MatchAnswer:
     """Put the opponent's latest match on the player's record."""
-    event = new_event(
+    event = match_event(opponent, report)
+    return cast(MatchAnswer, store.record(record_name(opponent.game), player, event)[0])
+
+
+def match_event(opponent: Opponent[Any], report: Report, **event_id: str) -> Event:
+    return new_event(
         "match",
-        evidence=dataclasses.asdict(report.evidence),
+        evidence=report.evidence,
         target=opponent.challenge.target,
         gap=report.gap,
         decisions=[(it.turn, it.move, round(it.trade, 3)) for it in report.decisions],
         habits=habits_to_json(opponent.habits),
         **event_id,
     )
-    return cast(MatchAnswer, store.record(record_name(opponent.game), player, event)[0])
 
 
-class KeptTaste(Taste):
+class StoredTaste(Taste):
     """A player's taste that notes all it is told, for `keep` to put on their record."""
 
-    _owner: tuple[Store, str, str]
-    _unkept: list[Event]
+    _owner: tuple[Store, str, str, int]
+    _unsaved: list[Event]
 
     @classmethod
-    def of(cls, store: Store, game: str, player: str) -> "KeptTaste":
+    def of(cls, store: Store, game: str, player: str) -> "StoredTaste":
+        profile_id = store.reserve(game, player)
         taste = cls.from_json(store.profile(game, player).taste.to_json())
-        taste._owner, taste._unkept = (store, game, player), []
+        taste._owner, taste._unsaved = (store, game, player, profile_id), []
         return taste
 
     def keep(self) -> None:
-        store, game, player = self._owner
-        if self._unkept:
-            store.record(game, player, *self._unkept)
-            self._unkept = []
+        store, game, player, profile_id = self._owner
+        if self._unsaved:
+            store.record(game, player, *self._unsaved, profile_id=profile_id)
+            self._unsaved = []
 
     def add(self, kinds: Iterable[str]) -> None:
         known = len(self.kinds)
         super().add(kinds)
         if newcomers := self.kinds[known:]:
-            self._unkept.append(new_event("kinds", kinds=newcomers))
+            self._unsaved.append(new_event("kinds", kinds=newcomers))
 
     def probe(self, offered: Iterable[str], **hints: Any) -> str | None:
         turn = checked_turn(offered, None, **hints)
         event = new_event("probe", offered=turn.offered, fresh=turn.fresh, quest=turn.quest)
         kind = super().probe(turn.offered, fresh=turn.fresh, quest=turn.quest)
-        self._unkept.append(event)
+        self._unsaved.append(event)
         return kind
 
     def observe(self, offered: Iterable[str], chosen: str | None, **hints: Any) -> Shift | None:
         turn = checked_turn(offered, chosen, **hints)._asdict()
         event, shift = new_event("choice", **turn), super().observe(**turn)
-        self._unkept.append(event)
+        self._unsaved.append(event)
         return shift

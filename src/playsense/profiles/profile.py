@@ -88,7 +88,7 @@ class Profile:
         """
         self.events += 1
         match event:
-            case events.Chose():
+            case events.ChoiceEvent():
                 shift = self.taste.observe(
                     event.offered,
                     event.chosen,
@@ -97,23 +97,23 @@ class Profile:
                     forced=event.forced,
                 )
                 return answers.ChoiceAnswer(event_id=event.event_id, shift=shift)
-            case events.Probe():
+            case events.ProbeEvent():
                 self.taste.add(event.kinds)
                 kind = self.taste.probe(event.offered, fresh=event.fresh, quest=event.quest)
                 return answers.ProbeAnswer(event_id=event.event_id, kind=kind)
-            case events.NewKinds():
+            case events.KindsEvent():
                 self.taste.add(event.kinds)
                 return Answer(event_id=event.event_id)
-            case events.Move():
+            case events.MoveEvent():
                 return self._move(event, target)
-            case events.Finish():
+            case events.FinishEvent():
                 return self._finish(event, at)
-            case events.Levels():
+            case events.LevelsEvent():
                 return self._next_level(event, self._name_levels(event), target or event.target)
-            case events.Result():
+            case events.ResultEvent():
                 return self._result(event, at, target)
-            case events.Played():
-                self.skill.record(event.evidence.evidence())
+            case events.MatchEvent():
+                self.skill.record(event.evidence)
                 self.habits = event.habits
                 rated = self._end_match(at, event.evidence.result, event.target)
                 return answers.MatchAnswer(event_id=event.event_id, **rated)
@@ -122,12 +122,12 @@ class Profile:
         """Take a recorded event. A match counts as it was played, whatever we would play now."""
         if isinstance(answer, answers.FinishAnswer):
             self.events += 1
-            self.skill.record(answer.evidence.evidence())
+            self.skill.record(answer.evidence)
             self._end_match(at, answer.evidence.result, answer.target)
         else:
             self.apply(event, at, getattr(answer, "target", None))
 
-    def _move(self, event: events.Move, target: float | None) -> Answer:
+    def _move(self, event: events.MoveEvent, target: float | None) -> Answer:
         if self._matcher is None or event.match != self._match:
             limits = event.model_dump(include={"floor", "ceiling", "strength"})
             self._matcher = Matcher(
@@ -147,7 +147,7 @@ class Profile:
         target = self._matcher.challenge.target
         return answers.MoveAnswer(event_id=event.event_id, move=move, target=target)
 
-    def _finish(self, event: events.Finish, at: str) -> Answer:
+    def _finish(self, event: events.FinishEvent, at: str) -> Answer:
         if self._matcher is None or event.match not in (None, self._match):
             raise InputError("No such match is under way. A match begins with its first move.")
         target, report = self._matcher.challenge.target, self._matcher.finish(event.result)
@@ -155,7 +155,7 @@ class Profile:
             event_id=event.event_id,
             hva=report.hva,
             target=target,
-            evidence=events.Shown(**dataclasses.asdict(report.evidence)),
+            evidence=report.evidence,
             **self._end_match(at, event.result, target),
         )
 
@@ -174,14 +174,14 @@ class Profile:
             "calibration": self.scale.version,
         }
 
-    def _name_levels(self, event: events.Levels) -> Difficulty:
+    def _name_levels(self, event: events.LevelsEvent) -> Difficulty:
         named = event.model_dump(include={"levels", "target"})
         if self.difficulty is None or named["levels"] != self._levels["levels"]:
             self.difficulty = Difficulty(_listed(event.levels), seed=self._seed)
         self._levels = named
         return self.difficulty
 
-    def _result(self, event: events.Result, at: str, target: float | None) -> Answer:
+    def _result(self, event: events.ResultEvent, at: str, target: float | None) -> Answer:
         if (difficulty := self.difficulty) is None:
             raise InputError("Name the difficulty levels before sending a result.")
         difficulty.record(event.level, event.result)

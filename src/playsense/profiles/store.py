@@ -8,16 +8,17 @@ import sqlalchemy as sa
 from playsense.profiles import loading
 from playsense.profiles.answers import Answer
 from playsense.profiles.curves import Curves
-from playsense.profiles.database import Database
-from playsense.profiles.events import Event, checked_name, parse_event
-from playsense.profiles.loading import Head, Loader
+from playsense.profiles.events import Event, parse_event
+from playsense.profiles.fields import checked_name
+from playsense.profiles.loading import Loader, ProfileRow
 from playsense.profiles.profile import Point, Profile
 from playsense.profiles.scales import known_scales
-from playsense.profiles.schema import learners, open_matches, profiles, tokens
 from playsense.profiles.writing import Entry, Writer, answers_of, assigned_targets
 from playsense.saving import FilePath, Json
+from playsense.storage.database import Database
+from playsense.storage.schema import PLAYER_TABLES, profiles
 
-_HEAD = sa.select(profiles).where(
+_PROFILE_ROW = sa.select(profiles).where(
     profiles.c.player == sa.bindparam("player"), profiles.c.game == sa.bindparam("game")
 )
 
@@ -49,25 +50,39 @@ class Store:
     def close(self) -> None:
         self.database.close()
 
-    def record(self, game: str, player: str, *events: Event | Json) -> list[Answer]:
+    def record(
+        self, game: str, player: str, *events: Event | Json, profile_id: int | None = None
+    ) -> list[Answer]:
         """Add events, all or none, and return their answers once they are on the disk.
 
         A dict is an event's fields, such as `{"type": "choice", "offered": [], "chosen": None}`.
+        With a `profile_id` from `reserve`, they are refused if the player has been erased since.
         """
         game, player = checked_name(game), checked_name(player)
         made = [new_event(**it) if isinstance(it, dict) else it for it in events]
-        return answers_of(*self.writer.write([[Entry(game, player, event) for event in made]]))
+        batch = [Entry(game, player, event, profile_id=profile_id) for event in made]
+        return answers_of(*self.writer.write([batch]))
+
+    def reserve(self, game: str, player: str) -> int:
+        """Return the id of a player's profile, made if need be, at the start of a long session."""
+        row = {"game": checked_name(game), "player": checked_name(player), "reserved": True}
+        upsert = self.database.upsert(profiles, ["player", "game"], ["reserved"])
+        with self.database.writing() as connection:
+            found = connection.execute(
+                upsert.returning(profiles.c.id), row | {"events": 0, "saved": 0}
+            )
+            return int(found.scalar_one())
 
     def profile(self, game: str, player: str, *, replay: bool = False) -> Profile:
         """Return a copy of a player's models, blank for a stranger. `replay` skips the snapshot."""
         game, player = checked_name(game), checked_name(player)
         with self.database.reading() as connection:
-            row = connection.execute(_HEAD, {"game": game, "player": player}).first()
+            row = connection.execute(_PROFILE_ROW, {"game": game, "player": player}).first()
             if row is None:
                 return Profile(game, player, self.scales[game])
             if replay:
-                return loading.replayed(connection, Head(*row), self.scales[game])
-            return self.loader.read(connection, Head(*row))
+                return loading.replayed(connection, ProfileRow(*row), self.scales[game])
+            return self.loader.read(connection, ProfileRow(*row))
 
     def curve(self, game: str, player: str) -> list[Point]:
         """Return a player's rating after each match."""
@@ -78,7 +93,7 @@ class Store:
         game, players = checked_name(game), [*map(checked_name, players)]
         query = sa.select(profiles).where(profiles.c.game == game, profiles.c.player.in_(players))
         with self.database.reading() as connection:
-            heads = [*map(Head._make, connection.execute(query))]
+            heads = [*map(ProfileRow._make, connection.execute(query))]
             curves = self._curves.read(connection, heads, self.scales[game])
         return {
             player: [point for point in curve if point.unit == "elo"] or list(curve)
@@ -87,14 +102,15 @@ class Store:
         }
 
     def target(self, player: str) -> float | None:
-        """Return the win rate that an instructor has set for this player's group."""
+        """Return the win rate that has been assigned to this player, in place of the game's."""
         player = checked_name(player)
         with self.database.reading() as connection:
             return assigned_targets(connection, [player]).get(player)
 
     def games(self, player: str) -> dict[str, int]:
         """Return the games that a player has a record in, and the number of events in each."""
-        query = sa.select(profiles.c.game, profiles.c.events).order_by(profiles.c.game)
+        query = sa.select(profiles.c.game, profiles.c.events).where(profiles.c.events > 0)
+        query = query.order_by(profiles.c.game)
         with self.database.reading() as connection:
             rows = connection.execute(query.where(profiles.c.player == checked_name(player)))
             return {game: count for game, count in rows}  # noqa: C416 (a result is no mapping)
@@ -104,7 +120,9 @@ class Store:
         player, erased = checked_name(player), 0
         game = None if game is None else checked_name(game)
         with self.database.writing() as connection:
-            for table in (profiles, open_matches, *(() if game else (learners, tokens))):
+            for table in PLAYER_TABLES:
+                if game and "game" not in table.c:
+                    continue
                 rows = table.delete().where(table.c.player == player)
                 rows = rows.where(table.c.game == game) if game else rows
                 erased += connection.execute(rows).rowcount

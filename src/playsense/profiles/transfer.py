@@ -1,4 +1,4 @@
-"""One player's data as a JSON document, out of one database and into another."""
+"""A player's events as JSON, out of one database and into another."""
 
 from typing import Annotated, Any, Literal, TypeAlias
 
@@ -7,16 +7,16 @@ from pydantic import BaseModel, ConfigDict, Field, SkipValidation, ValidationErr
 
 from playsense.errors import InputError
 from playsense.profiles.answers import ANSWERS
-from playsense.profiles.classes import Learner, enrol
-from playsense.profiles.errors import ConflictError
-from playsense.profiles.events import Name, Sender, checked_name, complaint, parse_event
+from playsense.profiles.events import parse_event
+from playsense.profiles.fields import Name, Sender, checked_name, describe_errors
 from playsense.profiles.loading import whole_record
-from playsense.profiles.schema import events, learners, profiles
 from playsense.profiles.store import Store
 from playsense.profiles.writing import Entry
-from playsense.saving import Json, latest_version, restoring
+from playsense.saving import latest_version
+from playsense.storage.errors import ConflictError
+from playsense.storage.schema import events, profiles
 
-_MIGRATIONS = ()
+MIGRATIONS = ()
 _EVENTS_A_PART = 2000
 _TIME = r"^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9:.]{8,15}(Z|[+-][0-9:]{5})$"
 
@@ -41,65 +41,32 @@ class Record(BaseModel):
     events: Events
 
 
-class Enrolment(Learner):
-    class_id: Name
-
-
 class ProfileExport(BaseModel):
     """A player in one game."""
 
     format: Literal["playsense.profile"] = "playsense.profile"
-    version: int = latest_version(_MIGRATIONS)
+    version: int = latest_version(MIGRATIONS)
     game: Name
     player: Name
     events: Events
 
 
-class PlayerExport(BaseModel):
-    """A player in every game, and their place in a class."""
-
-    format: Literal["playsense.player"] = "playsense.player"
-    version: int = latest_version(_MIGRATIONS)
-    player: Name
-    learner: Enrolment | None
-    records: list[Record]
-
-
 def export_profile(store: Store, game: str, player: str) -> ProfileExport:
     with store.database.reading() as connection:
-        found = _records(connection, checked_name(player), profiles.c.game == checked_name(game))
+        found = export_records(
+            connection, checked_name(player), profiles.c.game == checked_name(game)
+        )
     return ProfileExport(game=game, player=player, events=found[0].events if found else [])
 
 
-def export_player(store: Store, player: str) -> PlayerExport:
-    player = checked_name(player)
-    with store.database.reading() as connection:
-        records = _records(connection, player)
-        row = connection.execute(sa.select(learners).where(learners.c.player == player)).first()
-    learner = row and Enrolment(
-        player=player, name=row.name, group=row.group_name, class_id=row.class_id
+def export_records(
+    connection: sa.Connection, player: str, *only: sa.ColumnElement[bool]
+) -> list[Record]:
+    query = (
+        sa.select(profiles)
+        .where(profiles.c.player == player, profiles.c.events > 0, *only)
+        .order_by(profiles.c.game)
     )
-    return PlayerExport(player=player, learner=learner or None, records=records)
-
-
-def import_player(store: Store, document: Json) -> int:
-    """Take in either kind of export, all or nothing, and return how many events were new.
-
-    A record that is already here may be a beginning of the export's, or the other way round. Two
-    that have gone separate ways have no one order, and are refused.
-    """
-    export, new = _parsed(document), 0
-    with store.database.writing() as connection:
-        for record in sorted(export.records, key=lambda it: it.game):  # the order that all lock in
-            new += _take(store, connection, export.player, record)
-        if export.learner:
-            place = export.learner.model_copy(update={"player": export.player})
-            enrol(store, connection, place.class_id, [place])
-    return new
-
-
-def _records(connection: sa.Connection, player: str, *only: sa.ColumnElement[bool]) -> list[Record]:
-    query = sa.select(profiles).where(profiles.c.player == player, *only).order_by(profiles.c.game)
     return [
         Record(
             game=head.game,
@@ -117,21 +84,12 @@ def _records(connection: sa.Connection, player: str, *only: sa.ColumnElement[boo
     ]
 
 
-def _parsed(document: Json) -> PlayerExport:
-    of_one_game = isinstance(document, dict) and document.get("format") == "playsense.profile"
-    with restoring(document, "profile" if of_one_game else "player", _MIGRATIONS) as document:
-        try:
-            if not of_one_game:
-                return PlayerExport.model_validate(document)
-            one = ProfileExport.model_validate(document)
-        except ValidationError as error:
-            raise InputError(complaint(error.errors())) from error
-    record = Record(game=one.game, events=one.events)
-    return PlayerExport(player=one.player, learner=None, records=[record])
+def import_record(store: Store, connection: sa.Connection, player: str, record: Record) -> int:
+    """Add a record within a transaction, and return how many of its events were new.
 
-
-def _take(store: Store, connection: sa.Connection, player: str, record: Record) -> int:
-    """Return how many of a record's events were new."""
+    The record that is already here may be a beginning of this one, or the other way round. Two
+    that have gone separate ways have no one order, and are refused.
+    """
     new = 0
     for start in range(0, len(record.events), _EVENTS_A_PART):
         part = enumerate(record.events[start : start + _EVENTS_A_PART], start + 1)
@@ -156,7 +114,7 @@ def _entry(game: str, player: str, number: int, unchecked: object) -> Entry:
         answer = ANSWERS[event.type].model_validate(fields)
         answer.model_dump_json()
     except ValueError as error:
-        reason = complaint(error.errors()) if isinstance(error, ValidationError) else error
+        reason = describe_errors(error.errors()) if isinstance(error, ValidationError) else error
         raise InputError(f"Event {number} of {game}: {reason}") from error
     return Entry(game, player, event, exported.sender, (exported.at, answer))
 

@@ -1,7 +1,7 @@
 """Adds events to the record. Many callers' events share one transaction, and so one disk flush.
 
 A transaction first locks the row of each profile that it writes to. That puts each player's events
-in one order, however many workers there are, and shows whether a remembered profile is still true.
+in one order, however many workers there are, and shows whether a cached profile is up to date.
 """
 
 from collections.abc import Sequence
@@ -14,21 +14,22 @@ from playsense.errors import InputError
 from playsense.profiles import loading
 from playsense.profiles.answers import Answer
 from playsense.profiles.curves import rating_rows
-from playsense.profiles.database import Database
-from playsense.profiles.errors import ConflictError, NotAllowedError
-from playsense.profiles.events import Event, Levels, Move, Result, Sender
-from playsense.profiles.loading import Head, Loader, Recorded
+from playsense.profiles.events import Event, LevelsEvent, MoveEvent, ResultEvent
+from playsense.profiles.fields import Sender
+from playsense.profiles.loading import Loader, ProfileRow, Recorded
 from playsense.profiles.profile import Profile
-from playsense.profiles.schema import (
+from playsense.storage.database import Database
+from playsense.storage.errors import ConflictError, ErasedError, NotAllowedError
+from playsense.storage.schema import (
     EVENT_KEY,
-    classes,
+    assignments,
     events,
-    learners,
     profiles,
     ratings,
     snapshots,
 )
 
+_ATTEMPTS = 2
 LEARNERS_GAMES = 50  # with a record in so many, a learner cannot start one in another
 SNAPSHOT_EVERY = 64
 _SNAPSHOT_COLD = 8  # a profile that had to be loaded will probably be loaded again
@@ -40,10 +41,8 @@ _ADVANCE = profiles.update().where(profiles.c.id == sa.bindparam("profile_id"))
 _GAMES = sa.select(sa.func.count()).where(
     profiles.c.player == sa.bindparam("player"), profiles.c.events > 0
 )
-_TARGETS = (
-    sa.select(learners.c.player, learners.c.group_name, classes.c.targets)
-    .join(classes)
-    .where(learners.c.player.in_(sa.bindparam("players", expanding=True)))
+_TARGETS = sa.select(assignments.c["player", "target"]).where(
+    assignments.c.player.in_(sa.bindparam("players", expanding=True))
 )
 
 
@@ -55,6 +54,8 @@ class Entry(NamedTuple):
     event: Event
     sender: Sender = "game"
     past: tuple[str, Answer] | None = None
+    profile_id: int | None = None
+    """From `Store.reserve`. The event is refused if that profile has since been erased."""
 
 
 Batch: TypeAlias = Sequence[Entry]
@@ -68,9 +69,8 @@ def answers_of(outcome: Outcome) -> list[Answer]:
 
 
 def assigned_targets(connection: sa.Connection, players: list[str]) -> dict[str, float]:
-    """Return the target of each of these players whose group has one."""
-    rows = connection.execute(_TARGETS, {"players": players})
-    return {player: targets[group] for player, group, targets in rows if group in targets}
+    """Return the target of each of these players who has been assigned one."""
+    return {player: target for player, target in connection.execute(_TARGETS, {"players": players})}  # noqa: C416
 
 
 class Writer:
@@ -82,31 +82,62 @@ class Writer:
 
     def write(self, batches: Sequence[Batch]) -> list[Outcome]:
         """Take each batch whole or not at all, and return its answers or its error."""
-        with self._database.writing() as connection:
-            draft = _Draft(connection, self._heads(connection, batches), self._loader, self._save)
-            outcomes = draft.take(batches)
-        self._loader.remember(draft.profiles)
+        try:
+            with self._database.writing() as connection:
+                pending = self._pending(connection, self._heads(connection, batches))
+                outcomes = pending.take(batches)
+                pending.store(connection)
+        except InputError as error:  # the database refused some text, so find whose it is
+            return [error] if len(batches) == 1 else [self.write([it])[0] for it in batches]
+        self._loader.remember(pending.profiles)
         return outcomes
+
+    def write_large(self, batch: Batch) -> Outcome:
+        """Like `write`, but update the models while holding no lock, so that no one else waits.
+
+        The result is stored only if the profiles have not changed meanwhile (optimistic locking).
+        """
+        for _ in range(_ATTEMPTS):
+            with self._database.writing() as connection:
+                heads = self._heads(connection, [batch])
+            with self._database.reading() as connection:
+                rows = sa.select(profiles).where(profiles.c.id.in_([it.id for it in heads]))
+                if set(map(ProfileRow._make, connection.execute(rows))) != set(heads):
+                    continue
+                pending = self._pending(connection, heads)
+                [outcome] = pending.take([batch])
+            with self._database.writing() as connection:
+                if set(self._heads(connection, [batch])) != set(heads):
+                    continue
+                pending.store(connection)
+            self._loader.remember(pending.profiles)
+            return outcome
+        return self.write([batch])[0]
 
     def write_within(self, connection: sa.Connection, batch: Batch) -> list[Answer]:
         """Add a batch as part of the caller's transaction."""
-        draft = _Draft(connection, self._heads(connection, [batch]), self._loader, self._save)
-        return answers_of(*draft.take([batch]))
+        pending = self._pending(connection, self._heads(connection, [batch]))
+        answers = answers_of(*pending.take([batch]))
+        pending.store(connection)
+        return answers
 
-    def _heads(self, connection: sa.Connection, batches: Sequence[Batch]) -> list[Head]:
-        """Every worker locks in the same order, so none can wait for another that waits for it."""
+    def _pending(self, connection: sa.Connection, heads: list[ProfileRow]) -> "_PendingWrite":
+        return _PendingWrite(connection, heads, self._loader, self._save)
+
+    def _heads(self, connection: sa.Connection, batches: Sequence[Batch]) -> list[ProfileRow]:
+        """Lock the profiles' rows. Every worker locks in the same order, to avoid deadlocks."""
         names = sorted({(entry.player, entry.game) for batch in batches for entry in batch})
         rows = [{"player": player, "game": game, "events": 0, "saved": 0} for player, game in names]
-        return list(map(Head._make, connection.execute(self._claim, rows))) if rows else []
+        return list(map(ProfileRow._make, connection.execute(self._claim, rows))) if rows else []
 
 
-class _Draft:
-    """One transaction's work."""
+class _PendingWrite:
+    """Applies events to their profiles, which only reads the database, and then stores them."""
 
     def __init__(
         self,
         connection: sa.Connection,
-        heads: list[Head],
+        heads: list[ProfileRow],
         loader: Loader,
         save: sa.Insert,
     ) -> None:
@@ -121,11 +152,19 @@ class _Draft:
     def take(self, batches: Sequence[Batch]) -> list[Outcome]:
         entries = [entry for batch in batches for entry in batch]
         self._known = self._on_record(entries)
-        aimed = {it.player for it in entries if isinstance(it.event, Move | Levels | Result)}
+        aimed = {
+            it.player
+            for it in entries
+            if isinstance(it.event, MoveEvent | LevelsEvent | ResultEvent)
+        }
         self._targets = assigned_targets(self._connection, [*aimed]) if aimed else {}
         outcomes = [self._take(batch) for batch in batches]
-        self._store()
+        self._statements = self._as_statements()
         return outcomes
+
+    def store(self, connection: sa.Connection) -> None:
+        for statement, rows in self._statements:
+            connection.execute(statement, rows)
 
     def _on_record(self, entries: list[Entry]) -> dict[str, Recorded]:
         keys = [
@@ -141,7 +180,7 @@ class _Draft:
 
     def _take(self, batch: Batch) -> Outcome:
         answers: list[Answer] = []
-        kept: dict[Head, int] = {}
+        kept: dict[ProfileRow, int] = {}
         try:
             for entry in batch:
                 head = self._heads[entry.game, entry.player]
@@ -149,7 +188,7 @@ class _Draft:
                 answers.append(self._answer(head.id, entry))
         except Exception as error:  # whatever it is, it is no reason to fail the other batches
             self._undo(kept)
-            if isinstance(error, InputError) and len(batch) > 1:
+            if isinstance(error, InputError) and len(batch) > 1 and type(error) is not ErasedError:
                 kind = (
                     type(error) if type(error) in (ConflictError, NotAllowedError) else InputError
                 )
@@ -158,6 +197,8 @@ class _Draft:
         return answers
 
     def _answer(self, id: int, entry: Entry) -> Answer:
+        if entry.profile_id not in (None, id):
+            raise ErasedError("This player's record was erased or set aside after this began.")
         event, added = entry.event, self._added[id]
         key = _key(id, entry.sender, event.event_id)
         if earlier := added.get(key) or self._known.get(key):
@@ -184,14 +225,14 @@ class _Draft:
                 "instructor or the game's server can start another."
             )
 
-    def _undo(self, kept: dict[Head, int]) -> None:
+    def _undo(self, kept: dict[ProfileRow, int]) -> None:
         self.profiles |= self._loader.load(self._connection, kept)
         for head, count in kept.items():
             self._added[head.id] = dict([*self._added[head.id].items()][:count])
             for event, at, answer, _ in self._added[head.id].values():
                 self.profiles[head.id].replay(event, at, answer)
 
-    def _store(self) -> None:
+    def _as_statements(self) -> list[tuple[sa.Executable, list[Any] | None]]:
         new_events, new_ratings, new_snapshots, advanced, unused = [], [], [], [], []
         outdated = [id for id, profile in self.profiles.items() if profile.outdated]
         for head in self._heads.values():
@@ -204,23 +245,23 @@ class _Draft:
                 profile.new_points, profile.outdated, saved = [], False, profile.events
             if profile.events:
                 advanced.append({"profile_id": head.id, "events": profile.events, "saved": saved})
-            else:
+            elif not head.reserved:
                 unused.append(head.id)
-        execute = self._connection.execute
+        statements: list[tuple[sa.Executable, list[Any] | None]] = []
         if outdated:
-            execute(ratings.delete().where(ratings.c.profile_id.in_(outdated)))
+            statements.append((ratings.delete().where(ratings.c.profile_id.in_(outdated)), None))
         if unused:
-            execute(profiles.delete().where(profiles.c.id.in_(unused)))
+            statements.append((profiles.delete().where(profiles.c.id.in_(unused)), None))
         for statement, rows in (
             (_ADD_EVENT, new_events),
             (_ADD_RATING, new_ratings),
             (self._save, new_snapshots),
             (_ADVANCE, advanced),
         ):
-            for part in _parts(rows):
-                execute(statement, part)
+            statements += [(statement, part) for part in _parts(rows)]
+        return statements
 
-    def _snapshot_due(self, head: Head, profile: Profile) -> bool:
+    def _snapshot_due(self, head: ProfileRow, profile: Profile) -> bool:
         # Profiles that move in step must not all save at once, and a long match saves less often.
         usual = _SNAPSHOT_COLD if head.id in self._cold else SNAPSHOT_EVERY - head.id % 16
         overdue = profile.events - head.saved >= max(usual, profile.moves // 4)

@@ -11,18 +11,25 @@ from fastapi import FastAPI, Request
 from starlette.middleware.cors import CORSMiddleware
 from starlette.responses import JSONResponse
 
+from playsense.service.access import AccessMiddleware
 from playsense.service.context import Service
-from playsense.service.guard import Guard
 from playsense.service.refusals import EXPLAINED, REFUSALS, refusal
 from playsense.service.routes import arena, classroom, matches, players, skill, story, taste
 from playsense.service.settings import BODY_BYTES, Settings
-from playsense.service.shortcut import Shortcut
 
 _DESCRIPTION = """Tells a game how good its player is and what that player likes now.
 
 Games, players and kinds come into being on first use. Every event has an `event_id`: a retry
 counts once and gets the same answer. The arena (`/v1/games/arena/players/{player}/live`) and the
 text worlds (`/v1/games/{world}/players/{player}/story`) are WebSockets."""
+
+# Python asks the system, and Windows' registry may say text/plain, which browsers then refuse.
+MEDIA_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
 
 
 def create_app(settings: Settings) -> FastAPI:
@@ -49,12 +56,13 @@ def create_app(settings: Settings) -> FastAPI:
     app.state.service = service
     for topic in taste, skill, matches, players, classroom, arena, story:
         app.include_router(topic.router)
-    mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which stops modules
+    for suffix, media_type in MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app.frontend("/", directory=Path(__file__).with_name("pages"), fallback=None)
     for error in EXPLAINED:
         app.add_exception_handler(error, _explain)
-    app.add_middleware(Shortcut, service=service, routes=taste.router.routes + skill.router.routes)
-    app.add_middleware(Guard, settings=settings, doorman=service.doorman)
+    app.add_exception_handler(Exception, _explain_failure)
+    app.add_middleware(AccessMiddleware, settings=settings, authenticator=service.authenticator)
     if settings.origins:
         app.add_middleware(
             CORSMiddleware,
@@ -72,8 +80,15 @@ async def _explain(_: Request, error: Exception) -> JSONResponse:
     return refusal(error)
 
 
+async def _explain_failure(request: Request, _: Exception) -> JSONResponse:
+    """Answer for an error that we did not foresee. It still goes to the log."""
+    if problem := request.app.state.service.warm_up.problem:
+        return JSONResponse({"detail": problem}, 503, {"Retry-After": "5"})
+    return JSONResponse({"detail": "The service failed. See its log."}, 500)
+
+
 def _declare_tokens(app: FastAPI) -> None:
-    """The guard reads tokens before any route does, so FastAPI has to be told of them."""
+    """The middleware reads tokens before any route does, so FastAPI has to be told of them."""
     describe = app.openapi
 
     def with_tokens() -> dict[str, Any]:

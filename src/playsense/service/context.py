@@ -12,22 +12,23 @@ from typing import Annotated, Any, TypeAlias, TypeVar
 from fastapi import Depends, HTTPException, Path, Request
 
 from playsense.profiles.answers import Answer
-from playsense.profiles.events import Event, Name
-from playsense.profiles.open_matches import OpenMatches
+from playsense.profiles.events import Event
+from playsense.profiles.fields import Name
 from playsense.profiles.profile import Profile
 from playsense.profiles.store import Store
 from playsense.profiles.writing import Entry
-from playsense.service.guard import Caller, Doorman
+from playsense.service.access import Authenticator, Caller
+from playsense.service.open_matches import OpenMatches
 from playsense.service.recorder import Recorder
 from playsense.service.settings import MOST_STORIES, SOCKETS_A_PLAYER, Settings
-from playsense.service.warming import start_warming
+from playsense.service.warming import WarmUp
 
 _Result = TypeVar("_Result")
 _MOST_SEARCHES = 200
 
 
-class Places:
-    """So many things may go on at once, and so many for one player."""
+class ConcurrencyLimit:
+    """Limits how many of something run at once, in all and for each player."""
 
     def __init__(self, what: str, most: int) -> None:
         self._what, self._most = what, most
@@ -38,7 +39,7 @@ class Places:
         return self._held.total()
 
     @contextmanager
-    def one_for(self, player: str) -> Iterator[None]:
+    def slot_for(self, player: str) -> Iterator[None]:
         if self._held[player] >= SOCKETS_A_PLAYER:
             raise HTTPException(429, f"A player may have {SOCKETS_A_PLAYER} {self._what} at once.")
         if self.taken >= self._most:
@@ -54,13 +55,13 @@ class Service:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.store = Store(settings.database)
-        self.doorman = Doorman(settings, self.store)
+        self.authenticator = Authenticator(settings, self.store)
         self.recorder = Recorder(self.store.writer)
         self.open_matches = OpenMatches(self.store)
-        self.fights = Places("live matches", settings.live_matches)
-        self.stories = Places("stories", MOST_STORIES)
-        self.searches = Places("moves waiting", _MOST_SEARCHES)
-        self.arena_ready, self.all_ready = start_warming()
+        self.fights = ConcurrencyLimit("live matches", settings.live_matches)
+        self.stories = ConcurrencyLimit("stories", MOST_STORIES)
+        self.searches = ConcurrencyLimit("moves waiting", _MOST_SEARCHES)
+        self.warm_up = WarmUp()
         self._searcher = ThreadPoolExecutor(1, "search")
 
     async def search(self, work: Callable[..., _Result], *arguments: Any, **named: Any) -> _Result:
@@ -75,7 +76,7 @@ class Service:
 
 
 @dataclass(frozen=True)
-class Subject:
+class PlayerContext:
     """The player and the game that an address names."""
 
     service: Service
@@ -92,7 +93,7 @@ class Subject:
     async def record_all(self, events: Iterable[Event]) -> list[Answer]:
         sender = self.caller.sender
         batch = [Entry(self.game, self.player, event, sender) for event in events]
-        return await self.service.recorder.record(batch)
+        return await self.service.recorder.record(batch, self.caller.learner)
 
 
 GameId: TypeAlias = Annotated[Name, Path(examples=["town"])]
@@ -114,21 +115,21 @@ async def _operator(request: Request) -> Service:
     return await _any_caller(request)
 
 
-async def _own(request: Request, game: GameId, player: PlayerId) -> Subject:
-    caller_of(request).check_reach(player)
-    return Subject(request.app.state.service, caller_of(request), game, player)
+async def _player_or_operator(request: Request, game: GameId, player: PlayerId) -> PlayerContext:
+    caller_of(request).check_access(player)
+    return PlayerContext(request.app.state.service, caller_of(request), game, player)
 
 
-async def _vouched_for(request: Request, game: GameId, player: PlayerId) -> Subject:
+async def _operator_for_player(request: Request, game: GameId, player: PlayerId) -> PlayerContext:
     caller_of(request).check_operator()
-    return await _own(request, game, player)
+    return await _player_or_operator(request, game, player)
 
 
 Anyone: TypeAlias = Annotated[Service, Depends(_any_caller)]
 Operator: TypeAlias = Annotated[Service, Depends(_operator)]
-Own: TypeAlias = Annotated[Subject, Depends(_own)]
+PlayerOrOperator: TypeAlias = Annotated[PlayerContext, Depends(_player_or_operator)]
 """For the operator, or the learner whom the address names."""
-VouchedFor: TypeAlias = Annotated[Subject, Depends(_vouched_for)]
+OperatorForPlayer: TypeAlias = Annotated[PlayerContext, Depends(_operator_for_player)]
 """For the operator alone: what a learner could use to change their own rating."""
 
 PLAYER = "/v1/games/{game}/players/{player}"

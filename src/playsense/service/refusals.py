@@ -10,8 +10,14 @@ from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse
 
 from playsense.errors import PlaysenseError
-from playsense.profiles.errors import ConflictError, NotAllowedError, NotFoundError, StorageError
-from playsense.profiles.events import complaint
+from playsense.profiles.fields import describe_errors
+from playsense.storage.errors import (
+    ConflictError,
+    ErasedError,
+    NotAllowedError,
+    NotFoundError,
+    StorageError,
+)
 
 EXPLAINED = (HTTPException, PlaysenseError, RequestValidationError, ClientDisconnect)
 
@@ -39,6 +45,7 @@ REFUSALS: dict[int | str, dict[str, Any]] = {
 _STATUSES: dict[type[Exception], int] = {
     NotAllowedError: 403,
     NotFoundError: 404,
+    ErasedError: 404,
     ConflictError: 409,
 }
 
@@ -62,7 +69,7 @@ def reason(error: Exception) -> str:
         case RequestValidationError(body=bytes()):
             words = "Send the body as JSON, with Content-Type: application/json."
         case RequestValidationError():
-            words = complaint(list(error.errors()))
+            words = describe_errors(list(error.errors()))
         case _:
             words = str(error)
     return words[:1000].encode(errors="replace").decode()

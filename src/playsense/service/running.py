@@ -15,13 +15,14 @@ from fastapi import FastAPI
 from uvicorn.supervisors import Multiprocess
 
 from playsense.errors import InputError
+from playsense.groups.tokens import new_token
 from playsense.matches.calibrations import data_folder
 from playsense.profiles.store import Store
-from playsense.profiles.tokens import new_token
+from playsense.saving import replacing
+from playsense.service.access import is_loopback
 from playsense.service.app import create_app
-from playsense.service.guard import is_loopback
-from playsense.service.patience import ImpatientProtocol
-from playsense.service.settings import MESSAGE_BYTES, UNREAD_PATIENCE, Settings
+from playsense.service.settings import MESSAGE_BYTES, SEND_TIMEOUT, Settings
+from playsense.service.timeouts import HeaderTimeoutProtocol
 
 _HANDOVER = "PLAYSENSE_WORKER_SETTINGS"
 _USUAL_PORTS = {"http": ":80", "https": ":443"}
@@ -50,7 +51,7 @@ def serve(settings: Settings, host: str, port: int, workers: int) -> None:
             f"{__name__}:worker",
             factory=True,
             workers=workers,
-            http=ImpatientProtocol,
+            http=HeaderTimeoutProtocol,
             log_level="warning",
             access_log=False,
             server_header=False,
@@ -71,20 +72,23 @@ def worker() -> FastAPI:
     # A frame is due every 17 ms. It must not wait for another thread's turn to end, nor for the
     # collector to walk through all that the compiler has left in memory.
     sys.setswitchinterval(0.001)
-    app.state.service.all_ready.add_done_callback(lambda _: gc.freeze())
+    app.state.service.warm_up.everything.add_done_callback(lambda _: gc.freeze())
     return app
 
 
 def _operator_token() -> str:
-    """Return PLAYSENSE_TOKEN, or else the one in the data folder, which is made on first use."""
+    """Return PLAYSENSE_TOKEN, or else the one in the data folder, which is made if need be."""
     path = data_folder() / "token"
     try:
-        if "PLAYSENSE_TOKEN" not in os.environ and not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.touch(mode=0o600)
-            path.write_text(new_token())
-        given = os.environ.get("PLAYSENSE_TOKEN")
-        token = path.read_text().strip() if given is None else given
+        token = given = os.environ.get("PLAYSENSE_TOKEN")
+        if token is None:
+            token = path.read_text("utf-8-sig", "replace").strip() if path.exists() else ""
+        if given is None and not token:
+            token = new_token()
+            with replacing(path) as draft:
+                draft.touch()
+                draft.chmod(0o600)
+                draft.write_text(token)
     except OSError as error:
         raise InputError(f"Cannot keep the token in {path}: {error.strerror}.") from error
     if not re.fullmatch(r"[!-~]{16,200}", token):
@@ -118,9 +122,7 @@ def _listen(host: str, port: int) -> socket.socket:
         ) from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     if sys.platform == "linux":  # closing would wait for ever on a client that has stopped reading
-        listener.setsockopt(
-            socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, int(1000 * UNREAD_PATIENCE)
-        )
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, int(1000 * SEND_TIMEOUT))
     return listener
 
 

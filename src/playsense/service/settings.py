@@ -12,10 +12,10 @@ MOST_SIMULATIONS = 200_000
 MOST_STORIES = 500
 SOCKETS_A_PLAYER = 3
 
-CLIENT_PATIENCE = 10.0  # seconds for a request's headers, and for a pause in its body
+CLIENT_TIMEOUT = 10.0  # seconds for a request's headers, and for a pause in its body
 SLOWEST_BODY = 1000  # bytes a second
-UNREAD_PATIENCE = 30.0  # seconds for a client to take some of what it is sent
-COMPILE_PATIENCE = 300.0  # seconds; a compile takes under one minute
+SEND_TIMEOUT = 30.0  # seconds for a client to take some of what it is sent
+COMPILE_TIMEOUT = 300.0  # seconds; a compile takes under one minute
 
 # Requests a second. A caller may spend ten seconds' worth at once.
 ADDRESS_RATE = 500

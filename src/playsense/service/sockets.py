@@ -11,7 +11,7 @@ from pydantic_core import to_json
 from starlette.status import WS_1000_NORMAL_CLOSURE, WS_1008_POLICY_VIOLATION
 
 from playsense.errors import InputError
-from playsense.profiles.events import Strict, complaint
+from playsense.profiles.fields import Strict, describe_errors
 from playsense.service.context import Service
 from playsense.service.rates import RateLimit
 from playsense.service.refusals import EXPLAINED, reason
@@ -26,7 +26,7 @@ class Hello(Strict):
     token: str | None = None
 
 
-class Line:
+class SocketSession:
     def __init__(self, socket: WebSocket) -> None:
         self.service: Service = socket.app.state.service
         self._socket, self._rate = socket, RateLimit(MESSAGE_RATE)
@@ -40,8 +40,8 @@ class Line:
 
     async def check_token(self, player: str) -> None:
         """Ask again before each write: the token may have been ended, or its learner erased."""
-        caller = await self.service.doorman.identify(self._token, self._socket.scope)
-        caller.check_reach(player)
+        caller = await self.service.authenticator.identify(self._token, self._socket.scope)
+        caller.check_access(player)
 
     async def receive(self, form: type[_Message], within: float) -> _Message:
         try:
@@ -56,7 +56,7 @@ class Line:
         try:
             return form.model_validate_json(message.get("text") or message.get("bytes") or "")
         except ValidationError as error:
-            raise InputError(complaint(error.errors())) from error
+            raise InputError(describe_errors(error.errors())) from error
 
     async def send(self, type: str, **fields: Any) -> None:
         try:
@@ -66,15 +66,19 @@ class Line:
 
 
 @asynccontextmanager
-async def open_line(socket: WebSocket) -> AsyncIterator[Line]:
+async def open_session(socket: WebSocket) -> AsyncIterator[SocketSession]:
     await socket.accept()
-    line, refusal = Line(socket), None
+    session, refusal = SocketSession(socket), None
     with suppress(WebSocketDisconnect):
         try:
-            yield line
+            yield session
         except EXPLAINED as error:
             refusal = reason(error)
+        except Exception as error:
+            refusal = session.service.warm_up.problem
+            if refusal is None or isinstance(error, WebSocketDisconnect):
+                raise
         if refusal:
-            await line.send("error", detail=refusal)
+            await session.send("error", detail=refusal)
         with suppress(RuntimeError):
             await socket.close(WS_1008_POLICY_VIOLATION if refusal else WS_1000_NORMAL_CLOSURE)

@@ -4,12 +4,15 @@ import logging
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import Future
 
 from numba.core.event import Listener, install_listener
 
-from playsense.service.settings import COMPILE_PATIENCE
+from playsense.service.settings import COMPILE_TIMEOUT
 from playsense.warming import PARTS, warm_up
+
+_FIRST_PAUSE, _LONGEST_PAUSE = 2.0, 600.0  # seconds
 
 
 class _NotCachedError(Exception):
@@ -29,38 +32,51 @@ class _OnlyCached(Listener):  # type: ignore[misc]
 
 
 def _warm(*parts: str) -> None:
-    """Another process fills the cache: compiling holds up frames, and keeps its memory for good."""
+    """Compile in another process, as compiling here would delay frames and never free memory."""
     try:
         with install_listener("numba:compile", _OnlyCached()):
             warm_up(*parts)
     except _NotCachedError:
         command = [sys.executable, "-P", "-c", f"import playsense; playsense.warm_up(*{parts})"]
         try:
-            subprocess.run(command, stderr=subprocess.DEVNULL, timeout=COMPILE_PATIENCE)
+            subprocess.run(command, stderr=subprocess.DEVNULL, timeout=COMPILE_TIMEOUT)
         except subprocess.TimeoutExpired:
             logging.getLogger("uvicorn.error").warning(
                 "The compiler was stopped after %g seconds. The service will compile the rest.",
-                COMPILE_PATIENCE,
+                COMPILE_TIMEOUT,
             )
         warm_up(*parts)
 
 
-def start_warming() -> tuple[Future[None], Future[None]]:
-    """Return what tells that the arena is ready, and that all is."""
-    arena: Future[None] = Future()
-    rest: Future[None] = Future()
+class WarmUp:
+    """Starts at once. After a failure, such as a full disk, it tries again until it succeeds."""
 
-    def run() -> None:
+    def __init__(self) -> None:
+        self.arena: Future[None] = Future()
+        self.everything: Future[None] = Future()
+        self.problem: str | None = None
+        """Why the last try failed, in words that anyone may read. The log has the details."""
+        for future in self.arena, self.everything:
+            future.set_running_or_notify_cancel()  # so that no one who waits for it can cancel it
+        threading.Thread(target=self._run, name="warming", daemon=True).start()
+
+    def _run(self) -> None:
+        pause = _FIRST_PAUSE
+        while not self._try():
+            time.sleep(pause)
+            pause = min(2 * pause, _LONGEST_PAUSE)
+
+    def _try(self) -> bool:
+        others = [part for part in PARTS if part != "arena"]
         try:
-            try:
+            if not self.arena.done():
                 _warm("arena")
-            finally:
-                arena.set_result(None)
-            _warm(*(part for part in PARTS if part != "arena"))
-        finally:
-            rest.set_result(None)
-
-    for future in arena, rest:
-        future.set_running_or_notify_cancel()  # so that no one who waits for it can cancel it
-    threading.Thread(target=run, name="warming", daemon=True).start()
-    return arena, rest
+                self.arena.set_result(None)
+            _warm(*others)
+        except Exception as error:
+            logging.getLogger("uvicorn.error").exception("The warm-up failed, and will be retried.")
+            self.problem = f"The service could not start ({type(error).__name__}). See its log."
+            return False
+        self.problem = None
+        self.everything.set_result(None)
+        return True

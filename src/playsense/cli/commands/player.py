@@ -36,7 +36,7 @@ def show(name: Player, database: Database = None) -> None:
 @player.command()
 def export(name: Player, file: Path, database: Database = None) -> None:
     """Write all that is stored about a player to a JSON file."""
-    from playsense.profiles.transfer import export_player
+    from playsense.groups.players import export_player
     from playsense.saving import write_json
 
     with _holding(name, database) as store:
@@ -48,8 +48,8 @@ def export(name: Player, file: Path, database: Database = None) -> None:
 @player.command("import")
 def import_(file: Path, database: Database = None) -> None:
     """Take in an exported player, all or nothing."""
+    from playsense.groups.players import import_player
     from playsense.profiles.store import Store
-    from playsense.profiles.transfer import import_player
     from playsense.saving import reading_json
 
     with reading_json(file) as document, Store(database) as store:
@@ -75,7 +75,7 @@ def delete(
 
 
 def _holding(name: str, database: str | None) -> "Store":
-    from playsense.profiles.classes import class_of
+    from playsense.groups.classes import class_of
     from playsense.profiles.store import Store
 
     store = Store(database)

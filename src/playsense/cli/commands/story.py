@@ -36,13 +36,13 @@ def story(
     chosen: ManagerChoice = name_or_class(manager or DEFAULT_MANAGER, Manager)
     taste = None
     if keep_as is not None:
-        from playsense.profiles.playing import KeptTaste
+        from playsense.profiles.playing import StoredTaste
         from playsense.profiles.store import Store
 
         kind = find_manager(chosen)
         if not (isinstance(kind, type) and issubclass(kind, TasteManager)):
             raise InputError(f"--as keeps a taste, and the manager {manager} has none.")
-        taste = KeptTaste.of(Store(database), Path(world).stem, keep_as)
+        taste = StoredTaste.of(Store(database), Path(world).stem, keep_as)
         chosen = kind((), seed or 0, taste)  # the story gives it the kinds
     width = min(shutil.get_terminal_size().columns, 100)
     narrator = (

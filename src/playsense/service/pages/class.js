@@ -4,6 +4,7 @@ import { extent, figure, interval, scale, trace } from "./shared/charts.js";
 import { byId, counted, fill, html, percent, svg } from "./shared/dom.js";
 import { call, complain, enter, path, request } from "./shared/session.js";
 import { PROGRESS, download, openLearner, progressLabel } from "./learner.js";
+import { askAboutReturning } from "./returning.js";
 
 const REFRESH_MS = 10_000;
 
@@ -154,7 +155,12 @@ on("plan", "submit", async () => {
 on("roster", "change", async ({ target }) => {
   const [file] = target.files;
   target.value = "";
-  if (file) show(await call("POST", address("/roster"), file));
+  if (!file) return;
+  const roster = address("/roster");
+  const { returning } = await call("POST", `${roster}/check`, file);
+  const choice = returning.length ? await askAboutReturning(returning) : "";
+  if (choice == null) return;
+  show(await call("POST", choice ? `${roster}?returning=${choice}` : roster, file));
 });
 on("deal", "submit", async () => {
   const groups = byId("deal-groups")
@@ -175,7 +181,8 @@ on("links", "click", async () => {
   await download("POST", address("/links.csv"), `${overview.id} links.csv`);
 });
 on("delete-class", "click", async () => {
-  if (!confirm(`Delete the plan and roster of ${overview.id}? The learners' records stay.`)) return;
+  const effects = "The learners' links stop working, and their records stay.";
+  if (!confirm(`Delete the plan and roster of ${overview.id}? ${effects}`)) return;
   await request("DELETE", address());
   await list();
 });

@@ -16,14 +16,14 @@ from playsense.games.arena.moves import MOVES, keys_for
 from playsense.games.arena.records import FLOOR, FRAMES_A_SECOND, MAX_ENERGY, STAGE_WIDTH
 from playsense.matches.arena_match import ArenaSide
 from playsense.matches.report import Report, costliest
-from playsense.profiles.events import Strict, Target
+from playsense.profiles.fields import Strict, Target
 from playsense.profiles.playing import keep_match, opponent_for
 from playsense.profiles.scales import record_name
 from playsense.saving import Json
+from playsense.service.bodies import ReportView
 from playsense.service.context import PlayerId
-from playsense.service.reports import ReportView
-from playsense.service.settings import COMPILE_PATIENCE
-from playsense.service.sockets import Hello, Line, open_line
+from playsense.service.settings import COMPILE_TIMEOUT
+from playsense.service.sockets import Hello, SocketSession, open_session
 
 router = APIRouter()
 
@@ -55,9 +55,9 @@ class _Keyboard:
         self._held, self._heard_at = 0, -_PAUSE_AFTER
         self._heard = asyncio.Event()
 
-    async def listen(self, line: Line) -> None:
+    async def listen(self, session: SocketSession) -> None:
         while True:
-            self._queue.extend((await line.receive(Keys, _LEAVE_AFTER)).keys)
+            self._queue.extend((await session.receive(Keys, _LEAVE_AFTER)).keys)
             self._heard_at = time.monotonic()
             self._heard.set()
 
@@ -78,29 +78,32 @@ def describe_arena() -> Json:
 
 @router.websocket("/v1/games/arena/players/{player}/live")
 async def fight(socket: WebSocket, player: PlayerId) -> None:
-    async with open_line(socket) as line:
-        hello, service = await line.sign_in(ArenaHello, player), line.service
-        with service.fights.one_for(player):
-            await _await_compiler(line)
+    async with open_session(socket) as session:
+        hello, service = await session.sign_in(ArenaHello, player), session.service
+        with service.fights.slot_for(player):
+            await _await_compiler(session)
             arena, setup = await asyncio.to_thread(_arena, hello.seconds)
             opponent = await asyncio.to_thread(
                 opponent_for, service.store, arena, player, target=hello.target
             )
             side, round = opponent.take_side(_OPPONENT), Round(arena)
-            await line.send("start", **setup)
-            await _play(line, round, side.new_seat())
+            await session.send("start", **setup)
+            await _play(session, round, side.new_seat())
             report = await service.search(_judge, side, round)
-            await line.check_token(player)
+            await session.check_token(player)
             kept = await asyncio.to_thread(keep_match, service.store, player, opponent, report)
-        await line.send("report", report=ReportView.of(record_name(arena), report, kept))
+        await session.send("report", report=ReportView.of(record_name(arena), report, kept))
 
 
-async def _await_compiler(line: Line) -> None:
-    if not (ready := line.service.arena_ready).done():
-        await line.send("warming")
-        await asyncio.wait([asyncio.wrap_future(ready)], timeout=COMPILE_PATIENCE)
-        if not ready.done():
-            raise HTTPException(503, "The arena is still being compiled. Try again later.")
+async def _await_compiler(session: SocketSession) -> None:
+    warm_up, deadline = session.service.warm_up, time.monotonic() + COMPILE_TIMEOUT
+    if not warm_up.arena.done():
+        await session.send("warming")
+    while not warm_up.arena.done():
+        if warm_up.problem or time.monotonic() > deadline:
+            late = "The arena is still being compiled. Try again later."
+            raise HTTPException(503, warm_up.problem or late)
+        await asyncio.sleep(0.1)
 
 
 def _judge(side: ArenaSide, round: Round) -> Report:
@@ -109,11 +112,11 @@ def _judge(side: ArenaSide, round: Round) -> Report:
     return dataclasses.replace(side.finish([round]), costliest=costliest(side.review([round])))
 
 
-async def _play(line: Line, round: Round, seat: Seat) -> None:
+async def _play(session: SocketSession, round: Round, seat: Seat) -> None:
     """Return when the match is over, or raise what ended the connection first."""
     keyboard = _Keyboard()
-    listening = asyncio.create_task(keyboard.listen(line))
-    playing = asyncio.create_task(_run_frames(line, round, seat, keyboard))
+    listening = asyncio.create_task(keyboard.listen(session))
+    playing = asyncio.create_task(_run_frames(session, round, seat, keyboard))
     try:
         await asyncio.wait([listening, playing], return_when=asyncio.FIRST_COMPLETED)
     finally:
@@ -123,14 +126,16 @@ async def _play(line: Line, round: Round, seat: Seat) -> None:
         raise next(ending for ending in endings if isinstance(ending, Exception))
 
 
-async def _run_frames(line: Line, round: Round, seat: Seat, keyboard: _Keyboard) -> None:
+async def _run_frames(
+    session: SocketSession, round: Round, seat: Seat, keyboard: _Keyboard
+) -> None:
     due = 0.0
     while not round.over:
         keys = await keyboard.next_keys()
         if time.monotonic() - due > _MOST_BEHIND:
             due = time.monotonic()
         frame = round.step(keys, round.ask(seat, _OPPONENT))
-        await line.send(
+        await session.send(
             "frame",
             number=frame.number,
             over=frame.over,

@@ -10,12 +10,12 @@ from pydantic import Field
 
 from playsense.games.turns import TurnGame
 from playsense.matches import catalogue
-from playsense.profiles.errors import NotFoundError
-from playsense.profiles.events import Count, Strict, Target, example
-from playsense.profiles.open_matches import OpenMatch
-from playsense.service.context import PLAYER, Own, Subject
-from playsense.service.reports import ReportView
+from playsense.profiles.fields import Count, Strict, Target
+from playsense.service.bodies import ReportView, example
+from playsense.service.context import PLAYER, PlayerContext, PlayerOrOperator
+from playsense.service.open_matches import OpenMatch
 from playsense.service.settings import MOST_SIMULATIONS
+from playsense.storage.errors import NotFoundError
 
 router = APIRouter(prefix=PLAYER + "/matches", tags=["matches"])
 
@@ -52,35 +52,37 @@ class MatchView:
 
 
 @router.post("")
-async def start_match(subject: Own, terms: NewMatch) -> MatchView:
+async def start_match(context: PlayerOrOperator, terms: NewMatch) -> MatchView:
     """Start a match of `connect-four`, `in-a-row:3,3,3` or `in-a-row:4,9,4`.
 
     The player's unfinished match of that game is dropped, and does not count.
     """
     if terms.simulations is not None:
-        subject.caller.check_operator()
-    return await _run(subject, subject.service.open_matches.start, **terms.model_dump())
+        context.caller.check_operator()
+    return await _run(context, context.service.open_matches.start, **terms.model_dump())
 
 
 @router.get("/{match_id}")
-async def read_match(subject: Own, match_id: MatchId) -> MatchView:
+async def read_match(context: PlayerOrOperator, match_id: MatchId) -> MatchView:
     """Both sides' moves in order, the legal ones, and at the end the report."""
-    return await _run(subject, subject.service.open_matches.find, match_id=match_id)
+    return await _run(context, context.service.open_matches.find, match_id=match_id)
 
 
 @router.post("/{match_id}/moves")
-async def play_move(subject: Own, match_id: MatchId, move: PlayerMove) -> MatchView:
+async def play_move(context: PlayerOrOperator, match_id: MatchId, move: PlayerMove) -> MatchView:
     """Make the player's move. The answer holds the opponent's reply."""
-    play = subject.service.open_matches.play
-    return await _run(subject, play, match_id=match_id, **move.model_dump())
+    play = context.service.open_matches.play
+    return await _run(context, play, match_id=match_id, **move.model_dump())
 
 
-async def _run(subject: Subject, step: Callable[..., OpenMatch], **arguments: Any) -> MatchView:
-    if subject.game not in TURN_GAMES:
+async def _run(
+    context: PlayerContext, step: Callable[..., OpenMatch], **arguments: Any
+) -> MatchView:
+    if context.game not in TURN_GAMES:
         raise NotFoundError(f"The server runs {', '.join(TURN_GAMES)}, and the arena at /live.")
-    with subject.service.searches.one_for(subject.player):
-        return await subject.service.search(
-            lambda: _view(step(_game(TURN_GAMES.index(subject.game)), subject.player, **arguments))
+    with context.service.searches.slot_for(context.player):
+        return await context.service.search(
+            lambda: _view(step(_game(TURN_GAMES.index(context.game)), context.player, **arguments))
         )
 
 

@@ -7,15 +7,16 @@ from fastapi import APIRouter, Request
 from pydantic_core import from_json
 
 from playsense.errors import InputError
-from playsense.profiles import classes, tokens, transfer
+from playsense.groups import classes, players, tokens
+from playsense.profiles import transfer
 from playsense.profiles.store import Store
 from playsense.service.context import (
     PLAYER,
     Anyone,
     Operator,
-    Own,
+    OperatorForPlayer,
     PlayerId,
-    VouchedFor,
+    PlayerOrOperator,
     caller_of,
 )
 from playsense.service.settings import IMPORT_BYTES
@@ -32,6 +33,8 @@ class Status:
     """Whose token this is; null for the operator."""
     tokens: bool
     ready: bool
+    problem: str | None
+    """Why it is not ready, if its warm-up has failed."""
     live_matches: int
 
 
@@ -62,35 +65,35 @@ class Token:
 async def read_status(service: Anyone, request: Request) -> Status:
     """Who is calling, whether tokens are needed, and whether all the code has been compiled."""
     needed = service.settings.token is not None
-    ready = service.all_ready.done()
-    return Status(caller_of(request).learner, needed, ready, service.fights.taken)
+    ready, problem = service.warm_up.everything.done(), service.warm_up.problem
+    return Status(caller_of(request).learner, needed, ready, problem, service.fights.taken)
 
 
 @router.get(PLAYER + "/export")
-def export_profile(subject: Own) -> transfer.ProfileExport:
+def export_profile(context: PlayerOrOperator) -> transfer.ProfileExport:
     """Every event of a player in one game, in order."""
-    return transfer.export_profile(subject.service.store, subject.game, subject.player)
+    return transfer.export_profile(context.service.store, context.game, context.player)
 
 
 @router.delete(PLAYER)
-def delete_profile(subject: VouchedFor) -> Deleted:
+def delete_profile(context: OperatorForPlayer) -> Deleted:
     """Erase a player in one game."""
-    return Deleted(subject.service.store.delete(subject.player, subject.game))
+    return Deleted(context.service.store.delete(context.player, context.game))
 
 
 @router.get("/v1/players/{player}")
 def read_player(service: Anyone, request: Request, player: PlayerId) -> PlayerView:
     """A player's name on the roster, and their number of events in each game."""
-    caller_of(request).check_reach(player)
+    caller_of(request).check_access(player)
     place = classes.class_of(service.store, player)
-    return PlayerView(player, place[1].name if place else "", service.store.games(player))
+    return PlayerView(player, place[2].name if place else "", service.store.games(player))
 
 
 @router.get("/v1/players/{player}/export")
-def export_player(service: Anyone, request: Request, player: PlayerId) -> transfer.PlayerExport:
+def export_player(service: Anyone, request: Request, player: PlayerId) -> players.PlayerExport:
     """All that is stored about a player, in every game."""
-    caller_of(request).check_reach(player)
-    return transfer.export_player(service.store, player)
+    caller_of(request).check_access(player)
+    return players.export_player(service.store, player)
 
 
 @router.delete("/v1/players/{player}")
@@ -120,4 +123,4 @@ def _import(store: Store, body: bytes) -> Imported:
         document = from_json(body, allow_inf_nan=False)
     except ValueError as error:
         raise InputError(f"The body is not JSON: {error}.") from error
-    return Imported(transfer.import_player(store, document))
+    return Imported(players.import_player(store, document))

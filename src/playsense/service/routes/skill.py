@@ -3,16 +3,17 @@
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Body, Query
 
-from playsense.profiles import classes, progress
+from playsense.groups import classes, progress
 from playsense.profiles.answers import FinishAnswer, LevelAnswer, MoveAnswer
-from playsense.profiles.errors import NotFoundError
-from playsense.profiles.events import Finish, Levels, Move, Result, Text
+from playsense.profiles.events import FinishEvent, LevelsEvent, MoveEvent, ResultEvent
+from playsense.profiles.fields import Text
 from playsense.profiles.profile import Point
-from playsense.service.context import PLAYER, Own, VouchedFor
+from playsense.service.context import PLAYER, OperatorForPlayer, PlayerOrOperator
 from playsense.skill.difficulty import LevelRating
 from playsense.skill.rating import Rating
+from playsense.storage.errors import NotFoundError
 
 router = APIRouter(tags=["skill"])
 
@@ -40,58 +41,84 @@ class History:
 
 
 @router.post(PLAYER + "/moves", response_model=MoveAnswer)
-async def choose_move(subject: VouchedFor, move: Move) -> Any:
+async def choose_move(
+    context: OperatorForPlayer,
+    move: Annotated[
+        MoveEvent,
+        Body(
+            examples=[{"event_id": "move-1", "match": "m1", "scores": {"jab": 0.4, "wait": -0.1}}]
+        ),
+    ],
+) -> Any:
     """Send your AI's scored moves, and get the one that suits this player."""
-    return await subject.record(move)
+    return await context.record(move)
 
 
 @router.post(PLAYER + "/finish", response_model=FinishAnswer)
-async def finish_match(subject: VouchedFor, finish: Finish) -> Any:
+async def finish_match(
+    context: OperatorForPlayer,
+    finish: Annotated[
+        FinishEvent, Body(examples=[{"event_id": "finish-1", "match": "m1", "result": 1}])
+    ],
+) -> Any:
     """End a match of scored moves, and get the new rating."""
-    return await subject.record(finish)
+    return await context.record(finish)
 
 
 @router.post(PLAYER + "/difficulty", response_model=LevelAnswer)
-async def name_levels(subject: VouchedFor, levels: Levels) -> Any:
+async def name_levels(
+    context: OperatorForPlayer,
+    levels: Annotated[
+        LevelsEvent,
+        Body(
+            examples=[{"event_id": "levels-1", "levels": ["easy", "normal", "hard"], "target": 0.7}]
+        ),
+    ],
+) -> Any:
     """Name the levels, from easy to hard, and get the one to play. Other levels start afresh."""
-    return await subject.record(levels)
+    return await context.record(levels)
 
 
 @router.post(PLAYER + "/results", response_model=LevelAnswer)
-async def record_result(subject: VouchedFor, result: Result) -> Any:
+async def record_result(
+    context: OperatorForPlayer,
+    result: Annotated[
+        ResultEvent, Body(examples=[{"event_id": "result-1", "level": "normal", "result": 1}])
+    ],
+) -> Any:
     """Record a result at a level, and get the next level."""
-    return await subject.record(result)
+    return await context.record(result)
 
 
 @router.get(PLAYER + "/difficulty")
-def read_difficulty(subject: Own) -> DifficultyView:
+def read_difficulty(context: PlayerOrOperator) -> DifficultyView:
     """The level to play next, and the level that the player would beat half the time."""
-    if (known := subject.profile().difficulty) is None:
+    if (known := context.profile().difficulty) is None:
         raise NotFoundError("No difficulty levels have been named for this player.")
     return DifficultyView(known.next(), known.rating(), known.target, known.matches)
 
 
 @router.get(PLAYER + "/rating")
-def read_rating(subject: Own) -> RatingView:
+def read_rating(context: PlayerOrOperator) -> RatingView:
     """The rating from scored moves and built-in matches, with its 90% interval."""
-    return RatingView(**subject.profile().standing())
+    return RatingView(**context.profile().standing())
 
 
 @router.get(PLAYER + "/history")
-def read_history(subject: Own) -> History:
+def read_history(context: PlayerOrOperator) -> History:
     """The rating after each match."""
-    return History(subject.service.store.curve(subject.game, subject.player))
+    return History(context.service.store.curve(context.game, context.player))
 
 
 @router.get(PLAYER + "/mastery")
 def read_mastery(
-    subject: Own,
+    context: PlayerOrOperator,
     goal: Annotated[Text | None, Query(description="By default, that of the class.")] = None,
 ) -> progress.Standing:
     """Mastered, progressing, stuck or too early to tell."""
-    store, plan = subject.service.store, classes.Plan(game=subject.game, goal=goal)
-    place = None if goal else classes.class_of(store, subject.player)
-    if place and place[0].game == subject.game:
-        plan = place[0]
-    curve = store.curve(subject.game, subject.player)
+    store, plan = context.service.store, classes.Plan(game=context.game, goal=goal)
+    place = None if goal else classes.class_of(store, context.player)
+    if place and place[1].game == context.game:
+        plan = place[1]
+    curve = store.curve(context.game, context.player)
     return progress.standing(curve, classes.goal_of(store, plan))

@@ -7,14 +7,14 @@ from typing import Annotated
 from fastapi import APIRouter, WebSocket
 from pydantic import Field
 
-from playsense.profiles.errors import NotFoundError
-from playsense.profiles.events import Strict
-from playsense.profiles.playing import KeptTaste
+from playsense.profiles.fields import Strict
+from playsense.profiles.playing import StoredTaste
 from playsense.profiles.store import Store
 from playsense.saving import Json
 from playsense.service.context import GameId, PlayerId
 from playsense.service.routes.taste import TasteView
-from playsense.service.sockets import Hello, open_line
+from playsense.service.sockets import Hello, open_session
+from playsense.storage.errors import NotFoundError
 from playsense.story import WORLDS, Story, load_world
 from playsense.story.managers import TasteManager
 from playsense.story.parser import NotUnderstoodError
@@ -30,10 +30,10 @@ class Typed(Strict):
     """Words, or a command's number in the scene, from 1."""
 
 
-class _Telling:
+class _StorySession:
     def __init__(self, store: Store, name: str, player: str) -> None:
         world = _load_world(WORLDS[name])
-        self._taste = KeptTaste.of(store, name, player)
+        self._taste = StoredTaste.of(store, name, player)
         self._manager = TasteManager(world.kinds, 0, self._taste)
         self._story = Story(world, self._manager)
 
@@ -67,15 +67,15 @@ class _Telling:
 
 @router.websocket("/v1/games/{game}/players/{player}/story")
 async def tell(socket: WebSocket, game: GameId, player: PlayerId) -> None:
-    async with open_line(socket) as line:
-        await line.sign_in(Hello, player)
+    async with open_session(socket) as session:
+        await session.sign_in(Hello, player)
         if game not in WORLDS:
             raise NotFoundError(f"The worlds are {', '.join(WORLDS)}.")
-        with line.service.stories.one_for(player):
-            telling = await asyncio.to_thread(_Telling, line.service.store, game, player)
-            scene = await asyncio.to_thread(telling.opening)
+        with session.service.stories.slot_for(player):
+            story = await asyncio.to_thread(_StorySession, session.service.store, game, player)
+            scene = await asyncio.to_thread(story.opening)
             while True:
-                await line.send("scene", **scene)
-                typed = await line.receive(Typed, _LEAVE_AFTER)
-                await line.check_token(player)
-                scene = await asyncio.to_thread(telling.answer, typed.command)
+                await session.send("scene", **scene)
+                typed = await session.receive(Typed, _LEAVE_AFTER)
+                await session.check_token(player)
+                scene = await asyncio.to_thread(story.answer, typed.command)

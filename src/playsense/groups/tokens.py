@@ -1,4 +1,4 @@
-"""Learners' tokens. Only their digests are stored, so a copy of the database opens nothing."""
+"""Learners' tokens. Only their digests are stored, so a copy of the database signs no one in."""
 
 import hashlib
 import secrets
@@ -6,11 +6,11 @@ from collections.abc import Iterable
 
 import sqlalchemy as sa
 
-from playsense.profiles.events import checked_name
-from playsense.profiles.schema import tokens
+from playsense.profiles.fields import checked_name
 from playsense.profiles.store import Store
+from playsense.storage.schema import tokens
 
-_HOLDER = sa.select(tokens.c.player).where(tokens.c.digest == sa.bindparam("digest"))
+_OWNER = sa.select(tokens.c.player).where(tokens.c.digest == sa.bindparam("digest"))
 
 
 def new_token() -> str:
@@ -27,10 +27,10 @@ def issue_tokens(store: Store, players: Iterable[str]) -> dict[str, str]:
     return issued
 
 
-def holder(store: Store, token: str) -> str | None:
+def token_owner(store: Store, token: str) -> str | None:
     """Return the player whose token this is."""
     with store.database.reading() as connection:
-        player: str | None = connection.scalar(_HOLDER, {"digest": _digest(token)})
+        player: str | None = connection.scalar(_OWNER, {"digest": _digest(token)})
     return player
 
 

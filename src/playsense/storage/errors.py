@@ -15,5 +15,9 @@ class NotFoundError(InputError):
     """There is no such class, learner or match."""
 
 
+class ErasedError(NotFoundError):
+    """The record that a match or a story began on is no longer this player's."""
+
+
 class StorageError(PlaysenseError):
     """The database cannot be used. An event that meets this is safe to send again."""

@@ -7,13 +7,14 @@ import xlsxwriter
 
 import playsense
 from playsense import InputError
-from playsense.profiles import classes, progress, tokens
-from playsense.profiles.classes import Learner, Plan
-from playsense.profiles.errors import ConflictError
-from playsense.profiles.open_matches import OpenMatches
+from playsense.groups import classes, progress, tokens
+from playsense.groups.classes import Plan
+from playsense.groups.learners import Learner
+from playsense.groups.roster import read_roster
 from playsense.profiles.playing import opponent_for
-from playsense.profiles.roster import read_roster
 from playsense.profiles.store import Store
+from playsense.service.open_matches import OpenMatches
+from playsense.storage.errors import ConflictError
 
 CLEAN = [Learner(player="007", name="Zoë Ash", group="A"), Learner(player="8", name="Li Wu")]
 
@@ -111,7 +112,7 @@ def test_dealing_evens_the_groups_and_moves_no_one(store):
     classes.deal_groups(store, "c", classes.Deal(groups=["A", "B", "C"], seed=1))
     members = classes.read_class(store, "c")[1]
     assert Counter(it.group for it in members) == {"A": 3, "B": 3, "C": 3}
-    assert CLEAN[0] in members
+    assert {it.player: it.group for it in members}["007"] == "A"
 
 
 def test_a_groups_target_overrides_the_games_in_every_way_of_playing(store):

@@ -1,4 +1,4 @@
-"""Connections to PostgreSQL on which no wait is endless. Whatever the user has set, wins."""
+"""Connections to PostgreSQL, with a timeout on every wait. The user's settings come first."""
 
 from typing import Any, cast
 
@@ -8,10 +8,11 @@ import sqlalchemy as sa
 _UNLESS_SET = (
     "SELECT set_config(name, %s, false) FROM pg_settings WHERE name = %s AND source = 'default'"
 )
+_UTF8 = {"client_encoding": "UTF8"}  # without it, SQL_ASCII gives bytes in place of text
 
 
 class _Connection(psycopg.Connection[Any]):
-    """Keepalives find a dead host. A frozen server or proxy still acknowledges them."""
+    """Times out a frozen server or proxy, which keepalives miss because it acknowledges them."""
 
     answer_within: float | None = None
 
@@ -24,31 +25,31 @@ class _Connection(psycopg.Connection[Any]):
             raise psycopg.OperationalError(silence) from None
 
 
-def postgresql_engine(url: sa.URL, patience: int) -> sa.Engine:
-    """Connections and locks get `patience` seconds, and a statement twice that."""
-    keepalives = {"keepalives_idle": patience, "keepalives_interval": 5, "keepalives_count": 2}
+def postgresql_engine(url: sa.URL, seconds: int) -> sa.Engine:
+    """Connections and locks get so many `seconds`, and a statement twice that."""
+    keepalives = {"keepalives_idle": seconds, "keepalives_interval": 5, "keepalives_count": 2}
     options: dict[str, Any] = {
-        "connect_timeout": patience,
-        "tcp_user_timeout": 2000 * patience,
+        "connect_timeout": seconds,
+        "tcp_user_timeout": 2000 * seconds,
         **keepalives,
     }
     # The server's own keepalives free the locks of a worker that has been cut off.
-    settings = {"lock_timeout": 1000 * patience, "statement_timeout": 2000 * patience} | {
+    settings = {"lock_timeout": 1000 * seconds, "statement_timeout": 2000 * seconds} | {
         f"tcp_{name}": value for name, value in keepalives.items()
     }
-    engine = sa.create_engine(url, pool_pre_ping=True, pool_timeout=patience)
+    engine = sa.create_engine(url, pool_pre_ping=True, pool_timeout=seconds)
 
     @sa.event.listens_for(engine, "do_connect")
     def connect(_dialect: Any, _record: Any, arguments: Any, given: dict[str, Any]) -> _Connection:
-        connection = _Connection.connect(*arguments, **(options | given))
-        connection.answer_within = patience
+        connection = _Connection.connect(*arguments, **(options | given | _UTF8))
+        connection.answer_within = seconds
         for name, value in settings.items():
             connection.execute(_UNLESS_SET, [str(value), name])
         if _setting(connection, "synchronous_commit") == "off":
             connection.execute("SET synchronous_commit = on")
         longest = int(_setting(connection, "statement_timeout")) / 1000
         connection.commit()
-        connection.answer_within = longest + patience if longest else None
+        connection.answer_within = longest + seconds if longest else None
         return connection
 
     return engine

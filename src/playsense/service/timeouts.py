@@ -6,10 +6,10 @@ from fastapi import HTTPException
 from starlette.types import Message, Receive
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from playsense.service.settings import CLIENT_PATIENCE, SLOWEST_BODY
+from playsense.service.settings import CLIENT_TIMEOUT, SLOWEST_BODY
 
 
-class ImpatientProtocol(HttpToolsProtocol):
+class HeaderTimeoutProtocol(HttpToolsProtocol):
     """Closes a connection on which no request's headers have come in time.
 
     uvicorn's own timer starts only after a first answer, and any byte stops it.
@@ -35,12 +35,12 @@ class ImpatientProtocol(HttpToolsProtocol):
         super().connection_lost(exc)
 
     def _await_headers(self) -> None:
-        self._closing = self.loop.call_later(CLIENT_PATIENCE, self.transport.close)
+        self._closing = self.loop.call_later(CLIENT_TIMEOUT, self.transport.close)
 
 
-def impatient(receive: Receive) -> Receive:
-    """Refuse a body that stops or trickles. Waiting spends our patience, and bytes restore it."""
-    left: float | None = CLIENT_PATIENCE
+def with_body_timeout(receive: Receive) -> Receive:
+    """Refuse a body that stops or trickles. Each byte received adds to the time allowed."""
+    left: float | None = CLIENT_TIMEOUT
 
     async def receive_in_time() -> Message:
         nonlocal left
@@ -52,7 +52,7 @@ def impatient(receive: Receive) -> Receive:
             raise HTTPException(408, detail, {"Connection": "close"}) from None
         if message.get("more_body") and (due := timer.when()):
             unspent = due - asyncio.get_running_loop().time()
-            left = min(unspent + len(message["body"]) / SLOWEST_BODY, CLIENT_PATIENCE)
+            left = min(unspent + len(message["body"]) / SLOWEST_BODY, CLIENT_TIMEOUT)
         else:
             left = None
         return message

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from playsense.profiles.classes import Learner, Plan, goal_of, read_class
+from playsense.groups.classes import Member, Plan, goal_of, read_class
 from playsense.profiles.profile import MODEL, Point
 from playsense.profiles.store import Store
 from playsense.saving import Json
@@ -32,6 +32,7 @@ class Standing:
 @dataclass(frozen=True)
 class LearnerRow(Standing):
     player: str
+    roster_id: str
     name: str
     group: str
     target: float | None
@@ -93,7 +94,9 @@ def groups_csv(store: Store, class_id: str) -> str:
     """One row a learner: the group, its target, and how far the learner has come."""
     rows = [vars(row) | _figures(row.rating) for row in overview(store, class_id).learners]
     return _csv(
-        "player name group target matches score rating low high goal progress mastered_at", rows
+        "player name group target matches score rating low high goal progress mastered_at "
+        "roster_id",
+        rows,
     )
 
 
@@ -107,18 +110,19 @@ def curves_csv(store: Store, class_id: str) -> str:
         for number, point in enumerate(curves.get(learner.player, []), 1)
     ]
     return _csv(
-        "player name group match at target result rating low high unit model calibration", rows
+        "player name group match at target result rating low high unit model calibration roster_id",
+        rows,
     )
 
 
 def _class_with_curves(
     store: Store, class_id: str
-) -> tuple[Plan, list[Learner], dict[str, list[Point]]]:
+) -> tuple[Plan, list[Member], dict[str, list[Point]]]:
     plan, members = read_class(store, class_id)
     return plan, members, store.curves(plan.game, [learner.player for learner in members])
 
 
-def _row(learner: Learner, plan: Plan, curve: list[Point], goal: Mastery | None) -> LearnerRow:
+def _row(learner: Member, plan: Plan, curve: list[Point], goal: Mastery | None) -> LearnerRow:
     return LearnerRow(
         **vars(standing(curve, goal)),
         **learner.model_dump(),

@@ -12,13 +12,16 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from playsense.errors import InputError, import_extra
 from playsense.matches.calibrations import data_folder
-from playsense.profiles.errors import StorageError
-from playsense.profiles.migrations import REVISIONS, upgrade
 from playsense.saving import FilePath
+from playsense.storage.errors import StorageError
+from playsense.storage.migrations import REVISIONS, TABLES, upgrade
 
-PATIENCE = 10  # seconds to wait for a connection or a lock
+TIMEOUT = 10  # seconds to wait for a connection or a lock
 _MIGRATION_LOCK = 0x706C6179
 _VERSIONS = sa.table("alembic_version", sa.column("version_num"))
+_UNTRANSLATABLE = "22P05"  # PostgreSQL's code for a character that its encoding lacks
+_USE_UTF8 = "Use a database in UTF8: createdb -E UTF8 -T template0 NAME"
+_USE_ANOTHER = "It is untouched. Give playsense a database, or a PostgreSQL schema, of its own."
 _SECRETS = ("password", "sslpassword")
 
 # A commit returns only when the disk has it, and what is deleted is overwritten.
@@ -54,7 +57,7 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[sa.Connection]:
         """Yield a transaction, which is on the disk when the block ends, or else undone."""
-        with self._turn_to_write(), self._connected() as connection:
+        with self._write_lock(), self._connected() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
@@ -68,19 +71,19 @@ class Database:
     def scrub(self) -> None:
         """Empty SQLite's log, which still holds rows that were deleted."""
         if self.is_sqlite:
-            with self._turn_to_write(), self._connected() as connection:
+            with self._write_lock(), self._connected() as connection:
                 busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
             if busy:
                 raise self._error("a long read keeps deleted rows in its log. Delete again.")
 
     @contextmanager
-    def _turn_to_write(self) -> Iterator[None]:
+    def _write_lock(self) -> Iterator[None]:
         """Threads queue here, as SQLite's own way to wait is to sleep and try again."""
         if not self.is_sqlite:
             yield
             return
-        if not self._writer_lock.acquire(timeout=PATIENCE):
-            raise self._error(f"other writes have held it for {PATIENCE} seconds.")
+        if not self._writer_lock.acquire(timeout=TIMEOUT):
+            raise self._error(f"other writes have held it for {TIMEOUT} seconds.")
         try:
             yield
         finally:
@@ -93,28 +96,52 @@ class Database:
                 yield connection
         except (sa.exc.DBAPIError, sa.exc.TimeoutError) as error:
             reason = str(getattr(error, "orig", error)).partition("\n")[0]
+            if getattr(getattr(error, "orig", None), "sqlstate", None) == _UNTRANSLATABLE:
+                raise InputError(
+                    f"The database cannot store this: {reason}. {_USE_UTF8}"
+                ) from error
             raise self._error(reason) from error
 
     def _error(self, reason: str) -> StorageError:
         return StorageError(f"Cannot use the database {self.name}: {reason}")
 
+    def _revision(self, connection: sa.Connection) -> str | None:
+        """Return the revision of our tables, if they are there. Refuse another program's."""
+        inspector = sa.inspect(connection)
+        present = {it.lower() for it in inspector.get_table_names() + inspector.get_view_names()}
+        revision, ours = None, set[str]()
+        if _VERSIONS.name in present:
+            revision = ", ".join(connection.scalars(sa.select(_VERSIONS)))
+            ours = TABLES.get(revision, {"profiles", "events", "snapshots"})
+            if not (revision and ours <= present):
+                raise self._error(
+                    f"another program keeps its Alembic history there. {_USE_ANOTHER}"
+                )
+            if revision not in TABLES:
+                raise StorageError(
+                    f"{self.name} has format {revision}, from a newer playsense. "
+                    f"This one reads up to {REVISIONS[-1]}, and has left it untouched."
+                )
+        needed = TABLES[REVISIONS[-1]] | (set() if revision else TABLES[REVISIONS[0]])
+        if taken := (present & needed) - ours:
+            tables = ", ".join(sorted(taken))
+            raise self._error(f"another program has tables there named {tables}. {_USE_ANOTHER}")
+        return revision
+
     def _migrate(self) -> None:
-        found = []
         with self.reading() as connection:
-            if sa.inspect(connection).has_table(_VERSIONS.name):
-                found = [*connection.scalars(sa.select(_VERSIONS))]
-        if unknown := set(found) - set(REVISIONS):
-            raise StorageError(
-                f"{self.name} has format {min(unknown)}, from a newer playsense or another "
-                f"program. This playsense reads up to {REVISIONS[-1]}, and has left it untouched."
-            )
+            revision = self._revision(connection)
+            if revision is None and not self.is_sqlite:
+                encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
+                if encoding not in ("UTF8", "SQL_ASCII"):  # the second stores any bytes
+                    raise self._error(f"{encoding} cannot hold every name. {_USE_UTF8}")
         if self.is_sqlite:
             with self._connected() as connection:
                 connection.exec_driver_sql("PRAGMA journal_mode=WAL")
-        if found != [REVISIONS[-1]]:
+        if revision != REVISIONS[-1]:
             with self.writing() as connection:
                 if not self.is_sqlite:
-                    from playsense.profiles.postgresql import lift_time_limit
+                    from playsense.storage.postgresql import lift_time_limit
 
                     lift_time_limit(connection)
                     connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
@@ -145,8 +172,8 @@ def _sqlite_engine(url: sa.URL) -> sa.Engine:
     except OSError as error:
         raise StorageError(f"Cannot make the database {path}: {error.strerror}.") from error
     # With no isolation level, the driver leaves it to us to begin a transaction.
-    options = {"isolation_level": None} | ({} if "timeout" in url.query else {"timeout": PATIENCE})
-    engine = sa.create_engine(url, connect_args=options, pool_timeout=PATIENCE)
+    options = {"isolation_level": None} | ({} if "timeout" in url.query else {"timeout": TIMEOUT})
+    engine = sa.create_engine(url, connect_args=options, pool_timeout=TIMEOUT)
 
     @sa.event.listens_for(engine, "connect")
     def prepare(connection: sqlite3.Connection, _: Any) -> None:
@@ -158,6 +185,6 @@ def _sqlite_engine(url: sa.URL) -> sa.Engine:
 
 def _postgresql_engine(url: sa.URL) -> sa.Engine:
     import_extra("psycopg", "postgres")
-    from playsense.profiles.postgresql import postgresql_engine
+    from playsense.storage.postgresql import postgresql_engine
 
-    return postgresql_engine(url, PATIENCE)
+    return postgresql_engine(url, TIMEOUT)

@@ -1,10 +1,18 @@
-"""A finished match's report, as it is sent."""
+"""Parts of requests and answers that several routes share."""
 
 from dataclasses import dataclass
+from typing import Any
+
+from pydantic import ConfigDict
 
 from playsense.matches.report import Mistake, Report
 from playsense.profiles.answers import MatchAnswer
 from playsense.skill.rating import Rating
+
+
+def example(**body: Any) -> ConfigDict:
+    """Give a request's model an example, for the OpenAPI document."""
+    return ConfigDict(json_schema_extra={"examples": [body]})
 
 
 @dataclass(frozen=True)

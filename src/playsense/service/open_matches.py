@@ -16,12 +16,12 @@ from playsense.games.turns import TurnGame
 from playsense.matches.opponent import Opponent
 from playsense.matches.turn_match import TurnMatch
 from playsense.profiles.answers import MatchAnswer
-from playsense.profiles.cache import Cache
-from playsense.profiles.errors import ConflictError, NotFoundError
-from playsense.profiles.events import checked_name
-from playsense.profiles.playing import keep_match, opponent_for
-from playsense.profiles.schema import open_matches
+from playsense.profiles.fields import checked_name
+from playsense.profiles.playing import match_event, opponent_for
 from playsense.profiles.store import Store
+from playsense.storage.cache import Cache
+from playsense.storage.errors import ConflictError, NotFoundError
+from playsense.storage.schema import open_matches
 
 _CACHE_BYTES = 150_000_000  # a match that drops out is played through again
 
@@ -106,9 +106,8 @@ class OpenMatches:
     def _kept(self, player: str, found: OpenMatch) -> OpenMatch:
         if found.match.over and found.answer is None:
             report, event_id = found.match.report(review=False), f"match-{found.id}"
-            found.answer = keep_match(
-                self._store, player, found.opponent, report, event_id=event_id
-            )
+            event = match_event(found.opponent, report, event_id=event_id)
+            [found.answer] = self._store.record(found.opponent.game.name, player, event)
         self._remembered.put(found.id, found, found.size)
         return found
 

@@ -9,9 +9,9 @@ _Value = TypeVar("_Value")
 
 
 class Cache(Generic[_Value]):
-    """A value is out of the cache while it is in use.
+    """A least-recently-used cache. `take` removes a value, and its user puts it back.
 
-    So no two threads share one, and one that a failure left half changed never comes back.
+    So no two threads share a value, and one that a failure left half changed is never reused.
     """
 
     def __init__(self, most_bytes: int) -> None:

@@ -11,6 +11,8 @@ from pathlib import Path
 import psycopg
 import pytest
 
+from playsense.profiles.store import Store
+
 
 def _binaries():
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
@@ -55,3 +57,9 @@ def location(request, tmp_path):
     if request.param == "sqlite":
         return f"sqlite:///{tmp_path}/profiles.db"
     return request.getfixturevalue("new_postgres_database")()
+
+
+@pytest.fixture
+def store(location):
+    with Store(location) as opened:
+        yield opened

@@ -1,4 +1,4 @@
-"""The door: checks each request's Host, Origin, token and rate before anything else reads it."""
+"""Checks each request's Host, Origin, token and rate before anything else reads it."""
 
 import asyncio
 import ipaddress
@@ -10,13 +10,13 @@ from fastapi import HTTPException
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from playsense.profiles import tokens
-from playsense.profiles.events import Sender
+from playsense.groups import tokens
+from playsense.profiles.fields import Sender
 from playsense.profiles.store import Store
-from playsense.service.patience import impatient
 from playsense.service.rates import RateLimit
 from playsense.service.refusals import EXPLAINED, refusal
 from playsense.service.settings import ADDRESS_RATE, EVENTS_A_REQUEST, LEARNER_RATE, Settings
+from playsense.service.timeouts import with_body_timeout
 
 _POLICY = b"default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 _HEADERS = [
@@ -35,7 +35,7 @@ class Caller:
     def sender(self) -> Sender:
         return "game" if self.learner is None else "learner"
 
-    def check_reach(self, player: str) -> None:
+    def check_access(self, player: str) -> None:
         if self.learner not in (None, player):
             raise HTTPException(403, "A learner's token reaches only that learner's data.")
 
@@ -59,8 +59,8 @@ def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
         return None
 
 
-class Doorman:
-    """Tells who is calling, and whether they are calling too often."""
+class Authenticator:
+    """Identifies a caller by their token, and applies their rate limit."""
 
     def __init__(self, settings: Settings, store: Store) -> None:
         self._token, self._store = settings.token, store
@@ -71,20 +71,20 @@ class Doorman:
         if self._token is None or secrets.compare_digest(token.encode(), self._token.encode()):
             _charge(self._operator, "")
             return _OPERATOR
-        self.admit_stranger(scope)
-        learner = await asyncio.to_thread(tokens.holder, self._store, token) if token else None
+        self.limit_address(scope)
+        learner = await asyncio.to_thread(tokens.token_owner, self._store, token) if token else None
         if not learner:
             detail = "Send a valid token, as Authorization: Bearer TOKEN."
             raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
         _charge(self._learners, learner)
         return Caller(learner)
 
-    def admit_batch(self, caller: Caller, events: int) -> None:
+    def limit_batch(self, caller: Caller, events: int) -> None:
         """Without this, one learner's batches could keep the disk from all the others."""
         if caller.learner:
             _charge(self._learners, caller.learner, events / EVENTS_A_REQUEST)
 
-    def admit_stranger(self, scope: Scope) -> None:
+    def limit_address(self, scope: Scope) -> None:
         _charge(self._addresses, (scope.get("client") or [""])[0])
 
 
@@ -94,11 +94,11 @@ def _charge(limit: RateLimit, caller: str, requests: float = 1) -> None:
         raise HTTPException(429, detail, {"Retry-After": "1"})
 
 
-class Guard:
-    """A WebSocket cannot carry a header from a page, so its token comes in its first message."""
+class AccessMiddleware:
+    """A page cannot give a WebSocket headers, so `SocketSession` checks its token instead."""
 
-    def __init__(self, app: ASGIApp, settings: Settings, doorman: Doorman) -> None:
-        self._app, self._settings, self._doorman = app, settings, doorman
+    def __init__(self, app: ASGIApp, settings: Settings, authenticator: Authenticator) -> None:
+        self._app, self._settings, self._authenticator = app, settings, authenticator
         self._good_host = ""
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -115,7 +115,7 @@ class Guard:
         except EXPLAINED as error:
             response = refusal(error)
         else:
-            in_time = impatient(receive) if scope["type"] == "http" else receive
+            in_time = with_body_timeout(receive) if scope["type"] == "http" else receive
             return await self._app(scope, in_time, send_marked)
         if scope["type"] == "websocket":
             return await send({"type": "websocket.close"})
@@ -130,12 +130,12 @@ class Guard:
         if scope["type"] == "http" and scope["path"].startswith("/v1"):
             scheme, _, token = headers.get("authorization", "").partition(" ")
             token = token.strip() if scheme.lower() == "bearer" else ""
-            scope["playsense.caller"] = await self._doorman.identify(token, scope)
+            scope["playsense.caller"] = await self._authenticator.identify(token, scope)
         else:
-            self._doorman.admit_stranger(scope)
+            self._authenticator.limit_address(scope)
 
     def _check_host(self, host: str) -> None:
-        """A stranger's site can point its own name at this machine, but not an address."""
+        """Prevent DNS rebinding: a site can point its own name at this machine, but not an IP."""
         if host and host == self._good_host:
             return
         try:

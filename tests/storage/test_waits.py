@@ -8,17 +8,17 @@ from contextlib import contextmanager
 import pytest
 import sqlalchemy as sa
 
-from playsense.profiles import database, schema
-from playsense.profiles.errors import StorageError
-from playsense.profiles.migrations import upgrade
 from playsense.profiles.store import Store
+from playsense.storage import database, schema
+from playsense.storage.errors import StorageError
+from playsense.storage.migrations import upgrade
 
 CHOICE = {"type": "choice", "event_id": "1", "offered": ["a"], "chosen": "a"}
 
 
 @pytest.fixture(autouse=True)
-def _little_patience(monkeypatch):
-    monkeypatch.setattr(database, "PATIENCE", 1)
+def _short_timeout(monkeypatch):
+    monkeypatch.setattr(database, "TIMEOUT", 1)
 
 
 @contextmanager
@@ -109,7 +109,7 @@ def test_a_migration_may_outlast_a_statement(new_postgres_database, monkeypatch)
         connection.scalar(sa.func.pg_sleep(1.7))
         upgrade(connection, revision)
 
-    monkeypatch.setattr("playsense.profiles.database.upgrade", slow_upgrade)
+    monkeypatch.setattr("playsense.storage.database.upgrade", slow_upgrade)
     location = new_postgres_database() + "%20-cstatement_timeout%3D500"
     with Store(location) as store, store.database.reading() as connection:
         assert connection.scalar(sa.func.current_setting("statement_timeout")) == "500ms"

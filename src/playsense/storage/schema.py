@@ -1,10 +1,18 @@
-"""The tables as they are now. Each change to them needs a revision in migrations/versions."""
+"""The tables as they are now. Each change to them needs a revision in migrations/versions.
+
+Whatever is about a player has a `player` column, or hangs from `profiles`. That is how erasing or
+renaming a player finds it.
+"""
 
 import sqlalchemy as sa
 
 metadata = sa.MetaData()
 
 _Id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+
+
+def _flag(name: str) -> sa.Column[bool]:
+    return sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false())
 
 
 def _owner() -> sa.Column[int]:
@@ -21,6 +29,7 @@ profiles = sa.Table(
     sa.Column("game", sa.Text, nullable=False),
     sa.Column("events", sa.Integer, nullable=False),
     sa.Column("saved", sa.Integer, nullable=False),  # the events that the snapshot covers
+    _flag("reserved"),  # by a match or a story, so it stays even with no events
     sa.UniqueConstraint("player", "game", name="one_profile"),
     sqlite_autoincrement=True,
 )
@@ -61,7 +70,7 @@ ratings = sa.Table(
     _owner(),
     sa.Column("seq", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("at", sa.Text, nullable=False),
-    sa.Column("result", sa.Double, nullable=False),
+    sa.Column("result", sa.Double),
     sa.Column("target", sa.Double, nullable=False),
     sa.Column("unit", sa.Text, nullable=False),
     sa.Column("rating", sa.Double, nullable=False),
@@ -69,6 +78,17 @@ ratings = sa.Table(
     sa.Column("high", sa.Double, nullable=False),
     sa.Column("model", sa.Text, nullable=False),
     sa.Column("calibration", sa.Text),
+    sa.Column("scale", sa.Integer, nullable=False, server_default="0"),
+    _flag("descending"),
+    _flag("was_left"),
+)
+
+# What has been set for a player, in place of what their game asks for.
+assignments = sa.Table(
+    "assignments",
+    metadata,
+    sa.Column("player", sa.Text, primary_key=True),
+    sa.Column("target", sa.Double, nullable=False),
 )
 
 classes = sa.Table(
@@ -80,14 +100,28 @@ classes = sa.Table(
     sa.Column("targets", sa.JSON, nullable=False),
 )
 
-learners = sa.Table(
-    "learners",
+# `roster_id` differs from `player` once a later learner has taken the id.
+enrolments = sa.Table(
+    "enrolments",
     metadata,
+    sa.Column(
+        "class_id", sa.Text, sa.ForeignKey("classes.id", ondelete="CASCADE"), primary_key=True
+    ),
     sa.Column("player", sa.Text, primary_key=True),
-    sa.Column("class_id", sa.Text, sa.ForeignKey("classes.id", ondelete="CASCADE"), nullable=False),
+    sa.Column("roster_id", sa.Text, nullable=False),
     sa.Column("name", sa.Text, nullable=False),
     sa.Column("group_name", sa.Text, nullable=False),
-    sa.Index("learners_by_class", "class_id"),
+    sa.Column("joined", sa.Text, nullable=False),
+    sa.Index("enrolments_by_player", "player"),
+)
+
+# Those who have left a class. The digest tells whether an id comes back under the same name.
+former_learners = sa.Table(
+    "former_learners",
+    metadata,
+    sa.Column("player", sa.Text, primary_key=True),
+    sa.Column("class_id", sa.Text, nullable=False),
+    sa.Column("name_digest", sa.Text, nullable=False),
 )
 
 tokens = sa.Table(
@@ -107,4 +141,9 @@ open_matches = sa.Table(
     sa.Column("first", sa.Text, nullable=False),
     sa.Column("opponent", sa.Text, nullable=False),
     sa.Column("moves", sa.Text, nullable=False),
+    sa.Column("profile_id", _Id),
+    sa.Column("ending", sa.Text),  # "resign" or "leave", if it did not end by the rules
+    sa.Column("expires", sa.Text),  # null once the match is on the record
 )
+
+PLAYER_TABLES = [table for table in metadata.sorted_tables if "player" in table.c]

@@ -1,0 +1,1 @@
+"""Rosters, classes and the tokens of learners."""

@@ -1,0 +1,88 @@
+"""A player as a whole, with their records and their classes, as one JSON document."""
+
+from typing import Literal
+
+import sqlalchemy as sa
+from pydantic import BaseModel, ValidationError
+
+from playsense.errors import InputError
+from playsense.groups.classes import enrol
+from playsense.groups.learners import Learner, enrolments_of, name_digest
+from playsense.profiles.fields import Name, checked_name, describe_errors
+from playsense.profiles.store import Store
+from playsense.profiles.transfer import (
+    MIGRATIONS,
+    ProfileExport,
+    Record,
+    export_records,
+    import_record,
+)
+from playsense.saving import Json, latest_version, restoring
+from playsense.storage.errors import ConflictError
+
+
+class Enrolment(Learner):
+    class_id: Name
+
+
+class PlayerExport(BaseModel):
+    """A player in every game, and their place in their latest class and in earlier ones."""
+
+    format: Literal["playsense.player"] = "playsense.player"
+    version: int = latest_version(MIGRATIONS)
+    player: Name
+    learner: Enrolment | None
+    earlier_classes: list[Enrolment] = []
+    records: list[Record]
+
+
+def export_player(store: Store, player: str) -> PlayerExport:
+    player = checked_name(player)
+    with store.database.reading() as connection:
+        records = export_records(connection, player)
+        places = [
+            Enrolment(player=player, name=row.name, group=row.group_name, class_id=row.class_id)
+            for row in enrolments_of(connection, [player])
+        ]
+    latest = places.pop() if places else None
+    return PlayerExport(player=player, learner=latest, earlier_classes=places, records=records)
+
+
+def import_player(store: Store, document: Json) -> int:
+    """Take in either kind of export, all or nothing, and return how many events were new."""
+    export, new = _parsed(document), 0
+    with store.database.writing() as connection:
+        _check_same_person(connection, export)
+        for record in sorted(export.records, key=lambda it: it.game):  # the order that all lock in
+            new += import_record(store, connection, export.player, record)
+        for place in filter(None, [*export.earlier_classes, export.learner]):
+            learner = Learner(player=export.player, name=place.name, group=place.group)
+            enrol(store, connection, place.class_id, [learner], "carry_on")
+    return new
+
+
+def _check_same_person(connection: sa.Connection, export: PlayerExport) -> None:
+    places = [it for it in (*export.earlier_classes, export.learner) if it]
+    names = {name_digest(it.name) for it in places if it.name}
+    for row in enrolments_of(connection, [export.player])[-1:]:
+        renamed = names and row.name and name_digest(row.name) not in names
+        if renamed or (
+            places and row.class_id not in {it.class_id for it in places} and not row.name
+        ):
+            raise ConflictError(
+                f"{export.player!r} is in the class {row.class_id!r}, and may be someone else. "
+                "Change `player` in the export, or remove them from that class."
+            )
+
+
+def _parsed(document: Json) -> PlayerExport:
+    of_one_game = isinstance(document, dict) and document.get("format") == "playsense.profile"
+    with restoring(document, "profile" if of_one_game else "player", MIGRATIONS) as document:
+        try:
+            if not of_one_game:
+                return PlayerExport.model_validate(document)
+            one = ProfileExport.model_validate(document)
+        except ValidationError as error:
+            raise InputError(describe_errors(error.errors())) from error
+    record = Record(game=one.game, events=one.events)
+    return PlayerExport(player=one.player, learner=None, records=[record])

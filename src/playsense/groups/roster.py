@@ -1,0 +1,165 @@
+"""Reads a class list as a school's system or a teacher's spreadsheet saves it.
+
+The headings are those of Canvas, Moodle, Google Classroom, PowerSchool and OneRoster, and others
+that people type. In each list, an earlier heading is preferred.
+"""
+
+import re
+from contextlib import suppress
+
+from pydantic import ValidationError
+
+from playsense.errors import InputError
+from playsense.groups.classes import MOST_LEARNERS
+from playsense.groups.learners import Learner
+from playsense.profiles.fields import describe_errors
+from playsense.saving import FilePath
+from playsense.tables import MissingColumnsError, Table, column_key, read_table
+
+
+def _listed(text: str) -> list[str]:
+    return [heading.strip() for heading in text.split(",")]
+
+
+_LOGINS = _listed(
+    """username, sis login id, login id, login, email, email address, student email, user email,
+    primary email"""
+)
+# The school's own number comes before a bare "id", which is often a row's or a database's number.
+_IDS = [
+    *_listed(
+        """player, player id, student id, student number, student no, student no., student num,
+        student #, student id number, sis user id, sis id, id number, learner id, pupil id,
+        person id, employee id, admission number, matriculation number, roll number, roll no,
+        identifier, sourced id, id, user id, learner"""
+    ),
+    *_LOGINS,
+]
+_NAMES = _listed(
+    """name, full name, student name, learner name, pupil name, display name, last first, student,
+    pupil"""
+)
+_FIRST_NAMES = _listed("first name, given name, given names, forename, forenames, first")
+_LAST_NAMES = _listed("last name, family name, surname, last")
+_GROUPS = _listed("group, groups, group name, section, section name, team, home room")
+_ROLES = _listed("role, roles, role name, user role, enrollment type")
+_STATUSES = _listed("status, enrollment status, enrolment status")
+
+_STAFF = re.compile(
+    r"teach|instructor|professor|lecturer|tutor|trainer|faculty|staff|aide|admin|manager|creator|"
+    r"designer|grader|observer|proctor|parent|guardian|relative|counsel|principal|^ta(enrollment)?$"
+)
+_LEARNER = re.compile(r"student|learner|pupil|trainee|participant")
+_GONE = {"tobedeleted", "deleted", "inactive", "dropped", "withdrawn", "suspended"}
+# Gradebooks put these beside the learners: rows about the assignments, and Canvas's dummy account.
+_NOT_PEOPLE = {"pointspossible", "points", "date", "classaverage", "student,test", "teststudent"}
+
+
+def read_roster(source: FilePath | bytes) -> list[Learner]:
+    """Read a table with a column of ids, and perhaps names and groups. Blank cells set nothing."""
+    table = _table(source)
+    table = table.where(_are_learners(table))
+    if not 0 < len(table) <= MOST_LEARNERS:
+        raise InputError(f"A roster has 1 to {MOST_LEARNERS:,} learners; this has {len(table):,}.")
+    name_heading, names = _names(table)
+    if not (name_heading or _first(table, _IDS)):
+        raise InputError(f"{table.name} has no ids or names under its headings.")
+    id_heading, group_heading = _first(table, _IDS), _first(table, _GROUPS)
+    ids = _ids(table, id_heading) if id_heading else names
+    headings = {"player": id_heading or name_heading, "name": name_heading, "group": group_heading}
+
+    learners: dict[str, Learner] = {}
+    for row, cells in enumerate(zip(ids, names, _cells(table, group_heading), strict=True)):
+        if not cells[0]:
+            raise table.error(row, headings["player"], "it is empty. Each learner needs an id.")
+        try:
+            learner = Learner(**{key: it for key, it in zip(headings, cells, strict=True) if it})
+        except ValidationError as error:
+            heading = headings[str(error.errors()[0]["loc"][0])]
+            raise table.error(row, heading, describe_errors(error.errors())) from error
+        if learner.player in learners:
+            message = f"{learner.player!r} is there twice. Each learner needs an id of their own."
+            raise table.error(row, headings["player"], message)
+        learners[learner.player] = learner
+    return list(learners.values())
+
+
+def _table(source: FilePath | bytes) -> Table:
+    """Find the header: the row with the most known headings, as data can look like one too."""
+    name = "The roster" if isinstance(source, bytes) else None
+    tables, failure = [], None
+    try:
+        likeliest = (table := read_table(source, ["player"], name=name)).columns
+        tables.append(table)
+    except MissingColumnsError as error:
+        error.advice = "A column of ids can also be named id, student id, username or email."
+        likeliest, failure = error.found, error
+    headings = _known(likeliest)
+    # One known heading may be a title's or a cell's, so then every other one is looked for.
+    for heading in headings[:2] if len(headings) > 1 else _IDS + _NAMES + _LAST_NAMES:
+        with suppress(MissingColumnsError):
+            tables.append(read_table(source, [heading], name=name))
+    if failure and not tables:
+        raise failure
+    return max(tables, key=lambda it: (len(_known(it.columns)), len(it)))
+
+
+def _known(columns: list[str]) -> list[str]:
+    present = set(map(column_key, columns))
+    known = _IDS + _NAMES + _LAST_NAMES + _FIRST_NAMES + _GROUPS + _ROLES
+    return [heading for heading in known if column_key(heading) in present]
+
+
+def _first(table: Table, headings: list[str]) -> str:
+    """Return the first of these columns that has something in it, or else ""."""
+    return next((it for it in headings if any(_cells(table, it))), "")
+
+
+def _cells(table: Table, heading: str) -> list[str]:
+    if not (heading and table.has(heading)):
+        return [""] * len(table)
+    # Exporters write ="007" to keep a spreadsheet from dropping the zeros.
+    return [" ".join(re.sub(r'^="(.*)"$', r"\1", it).split()) for it in table.text(heading)]
+
+
+def _ids(table: Table, heading: str) -> list[str]:
+    """Someone whom the school has not numbered, such as a guest, goes by their login or email."""
+    spare = [] if heading == "player" else [it for it in _LOGINS if table.has(it)]
+    columns = (_cells(table, it) for it in (heading, *spare))
+    return [next(filter(None, cells), "") for cells in zip(*columns, strict=True)]
+
+
+def _names(table: Table) -> tuple[str, list[str]]:
+    if heading := _first(table, _NAMES):
+        return heading, _cells(table, heading)
+    first, last = _first(table, _FIRST_NAMES), _first(table, _LAST_NAMES)
+    if not (first or last):
+        heading = "learner" if table.has("learner") and _first(table, _IDS) != "learner" else ""
+        return heading, _cells(table, heading)
+    parts = zip(_cells(table, first), _cells(table, last), strict=True)
+    return last or first, [" ".join(filter(None, part)) for part in parts]
+
+
+def _are_learners(table: Table) -> list[bool]:
+    """Leave out staff, those who have left, and a gradebook's rows about its assignments."""
+    id_columns = [_cells(table, it) for it in _IDS if table.has(it)]
+    name_columns = [
+        _cells(table, it) for it in _NAMES + _LAST_NAMES + _FIRST_NAMES if table.has(it)
+    ]
+    roles, statuses = (_cells(table, _first(table, it)) for it in (_ROLES, _STATUSES))
+    enabled, enrolled = _cells(table, "enabled user"), _cells(table, "enroll status")
+    groups, from_canvas = _cells(table, _first(table, _GROUPS)), table.has("sis login id")
+
+    def is_learner(row: int) -> bool:
+        role, has_id = roles[row].casefold(), any(it[row] for it in id_columns)
+        label = column_key(",".join(filter(None, (it[row] for it in name_columns))))
+        return not (
+            (_STAFF.search(role) and not _LEARNER.search(role))
+            or column_key(statuses[row]) in _GONE
+            or enabled[row].casefold() == "false"
+            or enrolled[row] in ("1", "2", "3", "4")  # PowerSchool's 0 is active
+            or (label in _NOT_PEOPLE and (from_canvas or not has_id))
+            or (from_canvas and not (has_id or label or groups[row]))
+        )
+
+    return [is_learner(row) for row in range(len(table))]

@@ -1,0 +1,77 @@
+"""The checked types that events, and other input to the store, are made of."""
+
+import re
+import unicodedata
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from playsense.errors import InputError
+from playsense.skill.evidence import Evidence
+from playsense.skill.rating import check_result
+
+LONGEST_ID = 128
+MOST_LISTED = 1000  # kinds in an offer, or scored moves in a decision
+
+_BARRED = re.compile(r"[/\x00-\x1f\x7f-\x9f\ud800-\udfff]|^\.\.?$")
+
+
+def checked_name(name: str) -> str:
+    """Check the id of a game, a player or a class. Each must be fit to be part of an address."""
+    normal = unicodedata.normalize("NFC", name) if isinstance(name, str) else ""
+    if not 0 < len(normal) <= LONGEST_ID or _BARRED.search(normal):
+        raise InputError(
+            f"An id is text of 1 to {LONGEST_ID} characters, with no slash or control character; "
+            f"{name!r:.80} is not."
+        )
+    return normal
+
+
+Text: TypeAlias = Annotated[str, Field(min_length=1, max_length=LONGEST_ID)]
+Label: TypeAlias = Annotated[str, Field(max_length=LONGEST_ID, pattern=r"^[^\x00-\x1f]*$")]
+Name: TypeAlias = Annotated[Text, AfterValidator(checked_name)]
+Kinds: TypeAlias = Annotated[list[Text], Field(max_length=MOST_LISTED)]
+Share: TypeAlias = Annotated[float, Field(ge=0, le=1)]
+Signed: TypeAlias = Annotated[float, Field(ge=-1, le=1)]
+Number: TypeAlias = Annotated[float, Field(ge=-1e9, le=1e9)]
+Count: TypeAlias = Annotated[int, Field(ge=0, le=10**9)]
+Target: TypeAlias = Annotated[float, Field(gt=0, lt=1)]
+Sender: TypeAlias = Literal["game", "learner"]
+"""Each has its own set of event ids, so a learner cannot take one that the game will need."""
+Score: TypeAlias = Annotated[
+    Share, AfterValidator(check_result), Field(description="The player's 1, 0.5 or 0.")
+]
+
+
+def _checked_evidence(evidence: Evidence) -> Evidence:
+    """Pydantic checks the fields' types. This checks the values that the models rely on."""
+    check_result(evidence.result)
+    numbers = [evidence.strength or 0.0, evidence.decisions, *evidence.signals.values()]
+    if not (all(abs(it) <= 1e9 for it in numbers) and evidence.decisions >= 0):
+        raise InputError("The strength, the signals and the number of decisions are out of range.")
+    if not 0 <= evidence.doubt <= 1:
+        raise InputError(f"doubt is from 0 to 1, not {evidence.doubt}.")
+    for number, turn in enumerate(evidence.turns):
+        if not 0 <= turn.chosen < len(turn.values) == len(turn.second_opinion) == len(turn.forced):
+            raise InputError(f"turns.{number} needs lists of one length, with the move chosen.")
+        if max(map(abs, turn.values + turn.second_opinion)) > 1 or max(map(abs, turn.forced)) > 1e9:
+            raise InputError(f"turns.{number} has a value that is out of range.")
+    return evidence
+
+
+CheckedEvidence: TypeAlias = Annotated[Evidence, AfterValidator(_checked_evidence)]
+
+
+def describe_errors(errors: list[Any]) -> str:
+    """Put Pydantic's first few errors in words, each with its place."""
+    return " ".join(
+        f"{'.'.join(map(str, error['loc'])) or 'input'}: "
+        f"{error['msg'].removeprefix('Value error, ').rstrip('.')}."
+        for error in errors[:3]
+    )
+
+
+class Strict(BaseModel):
+    """A misspelt field is refused, not ignored."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)

@@ -1,0 +1,1 @@
+"""The database: connections, transactions, tables and their migrations."""

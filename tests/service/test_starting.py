@@ -1,0 +1,64 @@
+"""A start from files, or on a system, in a bad state."""
+
+import json
+import time
+from pathlib import Path
+
+import pytest
+
+from playsense.service import app, running
+from tests.service.conftest import Server
+
+# The compiled code fails for as long as a file is there.
+BREAKABLE = """import pathlib
+from playsense.service import warming
+from playsense.taste.taste import Taste
+def unless_broken(*_, **__):
+    if pathlib.Path({flag!r}).exists():
+        raise OSError("No space left on device")
+warming._warm = Taste.observe = unless_broken
+warming._FIRST_PAUSE = warming._LONGEST_PAUSE = 0.2"""
+
+
+@pytest.mark.parametrize("content", ["", " \r\n", "\ufeff"])
+def test_an_empty_token_file_gets_a_new_private_token(tmp_path, monkeypatch, content):
+    monkeypatch.setenv("PLAYSENSE_HOME", str(tmp_path))
+    (tmp_path / "token").write_text(content, encoding="utf-8")
+    first, second = (running.settings_for("::1", tokens=True, hosts=[], origins=[]) for _ in "12")
+    assert first.token == second.token and len(first.token) == 40
+    assert (tmp_path / "token").stat().st_mode & 0o077 == 0
+
+
+def test_a_failed_warm_up_is_told_and_tried_again(tmp_path):
+    (flag := tmp_path / "broken").touch()
+    server = Server(str(tmp_path / "p.db"), limits=BREAKABLE.format(flag=str(flag)))
+    route, choice = "/v1/games/g/players/p/choices", {"event_id": "1", "offered": []}
+    try:
+        deadline = time.monotonic() + 60
+        while not (status := server.http.get("/v1/status").json())["problem"]:
+            assert time.monotonic() < deadline and not status["ready"]
+        assert not status["ready"] and "OSError" in status["problem"]
+        with server.client() as http:
+            refusal = http.post(route, json=choice)
+        assert (refusal.status_code, refusal.json()["detail"]) == (503, status["problem"])
+        with server.socket("/v1/games/arena/players/p/live") as arena:
+            arena.send("{}")
+            assert json.loads([*(arena.recv(60) for _ in "12")][1])["detail"] == status["problem"]
+        flag.unlink()
+        server.wait_for(ready=True, problem=None)
+        assert server.http.post(route, json=choice).status_code == 200
+    finally:
+        server.kill()
+
+
+def test_every_file_served_has_its_media_type_whatever_the_system_says(tmp_path):
+    suffixes = {it.suffix for it in Path(app.__file__).with_name("pages").rglob("*.*")}
+    assert suffixes <= app.MEDIA_TYPES.keys()
+    wrong = f"import mimetypes\nfor it in {suffixes}: mimetypes.add_type('text/plain', it)"
+    server = Server(str(tmp_path / "p.db"), limits=wrong)
+    try:
+        for file in "class.html", "class.css", "class.js", "shared/icon.svg":
+            sent = server.http.get(f"/{file}").headers["content-type"]
+            assert sent.startswith(app.MEDIA_TYPES[Path(file).suffix])
+    finally:
+        server.kill()
