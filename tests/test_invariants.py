@@ -73,6 +73,7 @@ def difficulty(levels, *, draws=True):
         return level
 
     refusals = [lambda it: it.record("no such level", 1), lambda it: it.record(it.next(), -1)]
+    refusals += [lambda it: it.away(-1), lambda it: it.with_levels(["one"])]
     make = partial(Difficulty, levels)
     return Model(make, step, lambda it: (it.next(), it.rating()), refusals, draws=draws)
 

@@ -30,6 +30,13 @@ def check_target(target: float) -> float:
     return float(target)
 
 
+def check_days(days: float) -> float:
+    """Return a time away as a float, or refuse it."""
+    if not isinstance(days, numbers.Real) or not 0.0 <= days <= 1e6:
+        raise InputError(f"The time away is a number of days from 0 to a million, not {days!r}.")
+    return float(days)
+
+
 def import_extra(module: str, extra: str) -> ModuleType:
     """Import an optional dependency, or say how to install it."""
     try:

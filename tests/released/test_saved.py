@@ -98,11 +98,16 @@ def test_a_released_calibration_still_reads_the_moves():
 @each("difficulty")
 def test_difficulty(state, facts):
     difficulty = playsense.Difficulty.from_json(state)
-    assert_fields(difficulty.rating(), facts["rating"], tolerance=1e-2)
-    assert difficulty.next() == approx(facts["next"], abs=1e-3)
-    assert difficulty.chance(facts["next"]) == approx(facts["chance"], abs=1e-3)
+    # The saved grid becomes a sum of normal curves with the same mean and nearly the same shape.
+    rating = facts["rating"]
+    assert difficulty.rating().level == approx(rating["level"])
+    assert_fields(difficulty.rating(), rating, tolerance=0.02 * (rating["high"] - rating["low"]))
+    assert (difficulty.matches, difficulty.target) == (40, 0.7)
+    assert difficulty.next() == approx(facts["next"], abs=2e-3)
+    assert difficulty.chance(facts["next"]) == approx(facts["chance"], abs=5e-3)
+    before = difficulty.chance(facts["next"])
     difficulty.record(facts["next"], 1)
-    assert difficulty.chance(facts["next"]) > facts["chance"]
+    assert difficulty.chance(facts["next"]) > before
 
 
 @each("taste")

@@ -167,15 +167,18 @@ def settled(levels, wins_at, matches=200):
     return difficulty
 
 
-def even_at_12(level):
-    return 1 - NormalDist(12, 3).cdf(level)
+def even_at(even, sd=9):
+    return lambda level: 1 - NormalDist(even, sd).cdf(level)
+
+
+even_at_12 = even_at(12, sd=3)
 
 
 @pytest.mark.parametrize("levels", [(1, 21), (1, 60), (5, 15), (1.0, 20.0), (-20, 20)])
 def test_a_changed_range_keeps_the_rating_and_the_count(levels):
     old = settled((1, 20), even_at_12)
     saved, new = old.to_json(), old.with_levels(levels)
-    assert astuple(new.rating()) == pytest.approx(astuple(old.rating()), abs=0.4)
+    assert astuple(new.rating()) == pytest.approx(astuple(old.rating()), abs=1e-3)
     assert (new.matches, new.target, old.to_json()) == (200, old.target, saved)
 
 
@@ -194,6 +197,19 @@ def test_a_changed_list_keeps_the_player_between_the_same_levels(levels, lower, 
     rating = old.with_levels(levels).rating()
     assert lower < rating.level < upper
     assert rating.high - rating.low < 2
+
+
+def test_shared_levels_keep_their_chances_through_one_patch_after_another(tmp_path):
+    first = settled(NAMES, {"easy": 0.99, "normal": 0.85, "hard": 0.15}.get)
+    first.with_levels(["easy", "normal", "tough", "tougher", "hard"]).save(tmp_path / "saved.json")
+    last = Difficulty.load(tmp_path / "saved.json").with_levels(["normal", "tough", "hard", "mad"])
+    assert last.chance("normal") == pytest.approx(first.chance("normal"))
+    assert last.chance("hard") == pytest.approx(first.chance("hard"))
+    assert last.chance("normal") > last.chance("tough") > last.chance("hard") > last.chance("mad")
+
+
+def test_a_range_that_goes_on_from_the_old_one_starts_where_the_player_was():
+    assert settled((1, 20), even_at_12).with_levels((20, 40)).next() == 20
 
 
 def test_a_list_of_numbers_can_become_a_range():
@@ -215,3 +231,48 @@ def test_it_says_when_no_level_holds_the_player(chance, side):
     assert settled((1, 20), lambda _: chance).out_of_range() == side
     assert settled((1, 20), even_at_12).out_of_range() is None
     assert Difficulty((1, 20)).out_of_range() is None
+
+
+@pytest.mark.parametrize("result", [0, 1])
+def test_the_interval_past_the_last_level_is_wide_and_the_way_back_is_short(result):
+    difficulty = settled((1, 20), lambda _: result, matches=1000)
+    low, high = difficulty.rating().low, difficulty.rating().high
+    assert high - low >= 19 and (low if result else high) == (20 if result else 1)
+    play(difficulty, even_at_12, np.random.default_rng(1), 20)
+    assert difficulty.out_of_range() is None and abs(difficulty.next() - 12) < 4
+
+
+def test_a_win_never_lowers_the_rating_nor_a_loss_raises_it():
+    difficulty, random = Difficulty((0.0, 1.0)), np.random.default_rng(1)
+    for _ in range(1000):
+        before, won = difficulty.rating().level, random.random() < 0.5
+        difficulty.record(random.random(), won)
+        assert (difficulty.rating().level - before) * (1 if won else -1) >= 0
+
+
+@pytest.mark.parametrize("levels_a_match", [0.05, 0.3, 0.8])
+def test_a_learner_is_held_at_the_target(levels_a_match):
+    random, results = np.random.default_rng(2027), []
+    for seed in range(60):
+        difficulty = Difficulty((1, 100), target=0.7, seed=seed)
+        for match in range(80):
+            even = 20 + levels_a_match * match
+            results += play(difficulty, even_at(even), random, 1)
+    assert np.mean(results) == pytest.approx(0.7, abs=0.04)
+
+
+def test_a_player_who_returns_rusty_gets_easier_levels_for_a_while():
+    random, results = np.random.default_rng(2027), []
+    for seed in range(60):
+        difficulty = Difficulty((1, 100), target=0.7, seed=seed)
+        play(difficulty, even_at(60), random, 60)
+        difficulty.away(days=30)
+        results += play(difficulty, even_at(45), random, 10)
+    assert np.mean(results) > 0.55
+
+
+def test_a_night_away_changes_little():
+    difficulty = settled((1, 20), even_at_12)
+    before = difficulty.chance(12)
+    difficulty.away(days=1)
+    assert before - 0.01 < difficulty.chance(12) < before

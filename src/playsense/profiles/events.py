@@ -23,7 +23,7 @@ from playsense.profiles.fields import (
     describe_errors,
 )
 from playsense.saving import Json
-from playsense.skill.difficulty import MAX_LISTED_LEVELS
+from playsense.skill.levels import MAX_LISTED_LEVELS
 
 
 class _Event(Strict):

@@ -12,7 +12,8 @@ from playsense.profiles import answers, events
 from playsense.profiles.answers import Answer
 from playsense.profiles.scales import Scale
 from playsense.saving import Json, latest_version
-from playsense.skill.difficulty import Difficulty, Level
+from playsense.skill.difficulty import Difficulty
+from playsense.skill.levels import Level
 from playsense.skill.rating import Rating
 from playsense.skill.skill import Skill
 from playsense.taste.taste import Taste

@@ -3,7 +3,7 @@
 import difflib
 import numbers
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -18,7 +18,7 @@ _LARGEST_LEVEL = 1e15  # whole numbers above this lose digits as floats
 class Levels:
     """A list of levels, or the two ends of a range, from easy to hard.
 
-    A level's *place* is its index in a list, or its own number in a range. Its *position* runs
+    A level's *place* is its index in a list, or its own number in a range. Its *fraction* runs
     from 0 at the easiest level to 1 at the hardest.
     """
 
@@ -39,8 +39,8 @@ class Levels:
         """The number of steps from the easiest level to the hardest, or 0 if they are real."""
         return 0.0 if self.real else self._most - self._least
 
-    def position_of(self, level: Level) -> float:
-        """Return a level's position, or refuse the level."""
+    def fraction_of(self, level: Level) -> float:
+        """Return a level's fraction, or refuse the level."""
         if self.listed:
             if not isinstance(level, str | numbers.Real) or level not in self._index:
                 raise InputError(f"There is no level {level!r}. The levels are {self.given}.")
@@ -50,18 +50,18 @@ class Levels:
             raise InputError(f"A level is a number from {first} to {last}, not {level!r}.")
         return (float(level) - self._easiest) / (self._hardest - self._easiest)
 
-    def place_at(self, position: float) -> float:
-        return self._easiest + position * (self._hardest - self._easiest)
+    def place_at(self, fraction: float) -> float:
+        return self._easiest + fraction * (self._hardest - self._easiest)
 
-    def level_at(self, position: float) -> Level:
-        """Return the level nearest to a position."""
-        place = min(max(self.place_at(position), self._least), self._most)
+    def level_at(self, fraction: float) -> Level:
+        """Return the level nearest to a fraction."""
+        place = min(max(self.place_at(fraction), self._least), self._most)
         if self.real:
             return place
         return self.given[round(place)] if self.listed else round(place)
 
     def shared_with(self, other: "Levels") -> list[tuple[float, float]]:
-        """Return the positions, here and in `other`, of the levels that both have in one order.
+        """Return the fractions, here and in `other`, of the levels that both have in one order.
 
         Of a stretch of numbers that both cover, it gives the ends and any listed numbers between.
         """
@@ -70,11 +70,11 @@ class Levels:
         if self.named or other.named:
             return []
         pairs = sorted(
-            (self.position_of(level), other.position_of(level))
+            (self.fraction_of(level), other.fraction_of(level))
             for level in {*self.given, *other.given}
             if self._has(level) and other._has(level)
         )
-        in_order = all(np.diff([position for _, position in pairs]) > 0)
+        in_order = all(np.diff([fraction for _, fraction in pairs]) > 0)
         return pairs if in_order else []
 
     def _shared_entries(self, other: "Levels") -> list[tuple[float, float]]:
@@ -95,22 +95,53 @@ class Levels:
         return level in self._index if self.listed else self._least <= float(level) <= self._most
 
 
-def carried(position: float, old: Levels, new: Levels) -> tuple[float, float]:
-    """Return where a position among the old levels lies among the new, and the sd of that guess.
+class Spacing(NamedTuple):
+    """Where the levels lie on the ability scale: straight lines through these points.
 
-    Between shared levels it interpolates. Past them it goes on at their average pace, and is the
-    less sure the further it goes. With none shared it takes the two ranges to be much alike.
+    Levels start evenly spaced. One that is put between two others later leaves them where they are.
+    """
+
+    fractions: Sequence[float] = (0.0, 1.0)
+    positions: Sequence[float] = (0.0, 1.0)
+
+
+def interpolate(value: float, inputs: Sequence[float], outputs: Sequence[float]) -> float:
+    """Follow straight lines through rising points, and go on past the ends."""
+    low, high = 0, len(inputs) - 1
+    while high - low > 1:
+        middle = (low + high) // 2
+        if inputs[middle] <= value:
+            low = middle
+        else:
+            high = middle
+    share = (value - inputs[low]) / (inputs[high] - inputs[low])
+    return outputs[low] + share * (outputs[high] - outputs[low])
+
+
+def placed(new: Levels, old: Levels, spacing: Spacing) -> Spacing | None:
+    """Return where new levels lie on the old levels' scale, or None if they share none.
+
+    Shared levels stay where they are. Those past them go on at their average spacing.
     """
     shared = old.shared_with(new)
     if not shared:
-        return min(max(position, 0.0), 1.0), 0.3
+        return None
     olds, news = np.array(shared).T
-    if len(shared) > 1:
-        pace, pace_sd = (news[-1] - news[0]) / (olds[-1] - olds[0]), 0.0
+    if not new.listed:
+        bends = [at for at in spacing.fractions if olds[0] + 1e-9 < at < olds[-1] - 1e-9]
+        points = np.unique(np.round([*olds, *bends], 15))
+        olds, news = points, np.interp(points, olds, news)
+    positions = np.interp(olds, *spacing)
+    if len(olds) > 1:
+        pace = (positions[-1] - positions[0]) / (news[-1] - news[0])
     else:
-        pace, pace_sd = old.steps / new.steps if old.steps and new.steps else 1.0, 0.5
-    beyond = position - min(max(position, olds[0]), olds[-1])
-    return float(np.interp(position, olds, news) + pace * beyond), abs(pace * beyond) * pace_sd
+        pace = new.steps / old.steps if new.steps and old.steps else 1.0
+    ends = positions[0] - pace * news[0], positions[-1] + pace * (1 - news[-1])
+    inner = (news > 1e-12) & (news < 1 - 1e-12) & (np.diff(news, prepend=-1) > 1e-12)
+    return Spacing(
+        [0.0, *news[inner].tolist(), 1.0],
+        [float(ends[0]), *positions[inner].tolist(), float(ends[1])],
+    )
 
 
 def _checked(levels: Sequence[Level]) -> tuple[Level, ...]:
