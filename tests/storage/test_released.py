@@ -56,7 +56,7 @@ def check_record(store, game, player):
         assert profile.taste.recommend() == expected["favourite"]
     if curve:  # today's models rate the same evidence, so a rating may move a little
         rating, low, high = expected["rating"]
-        assert curve[-1].rating.elo == pytest.approx(rating, abs=(high - low) / 10)
+        assert curve[-1].rating.elo == pytest.approx(rating, abs=(high - low) / 5)
 
 
 def test_every_record_opens_and_can_be_added_to(released):

@@ -131,7 +131,7 @@ def placed(new: Levels, old: Levels, spacing: Spacing) -> Spacing | None:
         bends = [at for at in spacing.fractions if olds[0] + 1e-9 < at < olds[-1] - 1e-9]
         points = np.unique(np.round([*olds, *bends], 15))
         olds, news = points, np.interp(points, olds, news)
-    positions = np.interp(olds, *spacing)
+    positions = np.asarray(np.interp(olds, spacing.fractions, spacing.positions))
     if len(olds) > 1:
         pace = (positions[-1] - positions[0]) / (news[-1] - news[0])
     else:
