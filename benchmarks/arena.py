@@ -8,15 +8,15 @@ import time
 import numpy as np
 
 import playsense
+from playsense.bots.names import parse_bot
 from playsense.compiled import kernel, new_stream, random_below
+from playsense.fighting.seats import SearchSeat
+from playsense.fighting.signals import evidence_of_rounds
 from playsense.games.arena.arena import Round
 from playsense.games.arena.engine import play_frame, press, run_frame, start_round
 from playsense.games.arena.habits import no_habits
 from playsense.games.arena.records import ROUND, SETUP, buffer_for
-from playsense.matches.bots import arena_bot
-from playsense.matches.recorded import evidence_of_rounds
-from playsense.matches.seats import SearchSeat
-from playsense.opponents.dial import FixedStrength
+from playsense.opponents.strength import FixedStrength
 from playsense.search.settings import Budget
 
 
@@ -53,7 +53,7 @@ def decision_times(arena, simulations):
     times = []
     for seed in range(5):
         stream, played = new_stream(seed), Round(arena)
-        rival = arena_bot(arena, "rush", 0, stream)()
+        rival = arena.bots.seats(parse_bot(arena, "rush"), 0, stream)()
         seat = SearchSeat(
             arena,
             1,

@@ -38,8 +38,8 @@ def run(label, *arguments, folder, repeats=2):
 
 def write_samples(folder):
     import playsense
+    from playsense.bots.sparring import play_bots
     from playsense.compiled import new_stream
-    from playsense.matches.sparring import play_bots
 
     dice, four = random.Random(1), playsense.game("connect-four")
     games = [play_bots(four, "uct:100", "uct:300", new_stream(seed)).moves for seed in range(1000)]

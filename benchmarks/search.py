@@ -13,13 +13,14 @@ import pyspiel
 from open_spiel.python.algorithms import mcts
 
 import playsense
+from playsense.bots.sparring import play_bots
 from playsense.compiled import new_stream
 from playsense.games.turns import Board
 from playsense.matches.calibrations import find_calibration
-from playsense.matches.rating_records import Recording, rate_recordings
-from playsense.matches.sparring import play_bots
-from playsense.matches.turn_search import TurnSearch
+from playsense.matches.game import Recording
+from playsense.matches.recordings import rate_recordings
 from playsense.search.settings import PLAIN_UCT, Budget
+from playsense.turns.evaluators import SearchEvaluator
 
 LIKE_OPENSPIEL = dataclasses.replace(PLAIN_UCT, minimax=True)
 
@@ -31,7 +32,7 @@ def seconds(call, number=1):
 
 def ours(name, simulations):
     board = Board(playsense.game(name), new_stream(1))
-    search = TurnSearch(board.game, LIKE_OPENSPIEL, Budget(simulations), new_stream(1))
+    search = SearchEvaluator(board.rules, LIKE_OPENSPIEL, Budget(simulations), new_stream(1))
     return simulations / seconds(lambda: search.decide(board))
 
 
@@ -69,10 +70,11 @@ def rating(name):
     game = playsense.game(name)
     boards = [play_bots(game, "medium", "uct:300", new_stream(number)) for number in range(20)]
     recordings = [
-        Recording((f"a{number}", f"b{number}"), board.moves) for number, board in enumerate(boards)
+        Recording((f"a{number}", f"b{number}"), board.moves, board.result)
+        for number, board in enumerate(boards)
     ]
     taken = seconds(lambda: rate_recordings(game, recordings, find_calibration(game))) / len(boards)
-    length = np.mean([len(board.moves) for board in boards])
+    length = np.mean([len(board.moves, board.result) for board in boards])
     print(f"rating both sides of a game of {name} ({length:.0f} moves): {taken * 1000:.0f} ms")
 
 

@@ -1,17 +1,17 @@
 # ruff: noqa: TID252 (lazy_loader reads relative imports only)
+from .bots.sparring import spar as spar
 from .decision import Choice as Choice
 from .decision import Decision as Decision
 from .errors import InputError as InputError
 from .errors import PlaysenseError as PlaysenseError
+from .fitting.calibrating import calibrate as calibrate
+from .fitting.calibrating import calibrate_from_log as calibrate_from_log
 from .games.arena.actions import Key as Key
 from .games.compiled_game import CompiledGame as CompiledGame
-from .matches.calibrating import calibrate as calibrate
-from .matches.calibrating import calibrate_from_log as calibrate_from_log
 from .matches.catalogue import game as game
 from .matches.matcher import Matcher as Matcher
 from .matches.opponent import Opponent as Opponent
 from .matches.report import Report as Report
-from .matches.sparring import spar as spar
 from .opponents.challenge import Challenge as Challenge
 from .parallel import workers as workers
 from .profiles.store import Store as Store

@@ -1,12 +1,16 @@
-"""What every controller and every rating reads: the moves on offer, and what each was worth."""
+"""The moves on offer, what each was worth, and the one that was made."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from playsense.compiled import Floats, Ints, inlined
+import numpy as np
+from numpy.typing import ArrayLike
 
-_PLAIN_BLUNDER_LOSS = 0.0075  # of the greatest lead: 3 of 400 health
+from playsense.compiled import Floats, Ints, inlined
+from playsense.errors import InputError
+
+_PLAIN_BLUNDER_LOSS = 0.0075  # of the greatest lead
 _PLAIN_BLUNDER_SHARE = 0.1
 
 
@@ -44,6 +48,20 @@ class Decision:
     """For each move, the number of moves to a proven win, or minus that to a proven loss, or 0."""
     simulations: int = 0
     """How many were run. With the seed, this replays a timed search exactly."""
+
+    @classmethod
+    def of_values(
+        cls, moves: Sequence[Any], values: ArrayLike, forced: ArrayLike = 0, simulations: int = 0
+    ) -> "Decision":
+        """Make the decision of a game with only a result, from each move's value, −1 to 1."""
+        worth = np.asarray(values, np.float64)
+        if worth.shape != (len(moves),) or not np.abs(worth).max() <= 1.0:
+            raise InputError("Each move needs a score that is a number from -1 to 1.")
+        proofs, lead = np.zeros(len(moves), np.int64) + np.asarray(forced), float(worth.mean())
+        trade, winning = worth - lead, int((proofs == 1).argmax()) if 1 in proofs else None
+        return cls(
+            moves, trade, trade, lead, winning=winning, forced=proofs, simulations=simulations
+        )
 
     @property
     def projected(self) -> Floats:

@@ -3,6 +3,7 @@
 import importlib
 import sys
 from pathlib import Path
+from typing import Any
 
 from playsense.errors import InputError
 
@@ -28,3 +29,8 @@ def import_named(text: str) -> object:
     if not hasattr(module, name):
         raise InputError(f"{getattr(module, '__file__', module_name)} has nothing named {name}.")
     return getattr(module, name)
+
+
+def own_or_named(text: str) -> Any:
+    """Import a user's `module:Class`. Any other text, such as `even` or `uct:100`, stays a name."""
+    return import_named(text) if text.partition(":")[2].strip().isidentifier() else text

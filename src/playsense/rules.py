@@ -53,7 +53,7 @@ SIGNATURES = Calls(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Rules:
     calls: Calls
     compiled: bool

@@ -102,7 +102,7 @@ def restoring(state: Json, kind: str, migrations: Sequence[Migration]) -> Iterat
     if version not in range(1, latest + 1):
         raise InputError(f"The saved {kind} is damaged: its format version is {version!r}.")
     try:
-        for migrate in migrations[int(version) - 1 :]:
+        for migrate in migrations[int(state["version"]) - 1 :]:
             state = migrate(state)
         yield state | {"version": latest}
     except KeyError as error:

@@ -6,10 +6,10 @@ from playsense.errors import InputError
 
 
 def _arena() -> None:
-    from playsense.games.arena.arena import Arena
+    from playsense.fighting.game import FightingGame
     from playsense.matches.opponent import Opponent
 
-    match = Opponent(Arena(seconds=2), seed=0).new_match()
+    match = Opponent(FightingGame(seconds=2), seed=0).new_match()
     while not match.over:
         match.step(0)
     match.report()
@@ -36,7 +36,8 @@ def _matcher() -> None:
 
 
 def _connect_four() -> None:
-    from playsense.matches import catalogue, opponent, sparring
+    from playsense.bots import sparring
+    from playsense.matches import catalogue, opponent
 
     rival = opponent.Opponent(catalogue.game("connect-four"), simulations=50, seed=0)
     next(sparring.spar(rival, "random", 1, seed=0)).report()

@@ -36,7 +36,9 @@ def test_a_person_plays_in_the_terminal(cli):
     done = cli("spar", "connect-four", "--player", "human", "--seed", 1, input=typed)
     assert "'nine' is not a legal move" in done.stderr and "0 1 2 3 4 5 6" in done.stderr
     assert done.stdout.startswith("Match 1: player")
-    assert cli("spar", "connect-four", "--player", "human", input="3\n").stdout == ""
+    assert cli("spar", "connect-four", "--player", "human", input="3\n").stdout.startswith(
+        "Match 1: player left"
+    )
 
 
 @pytest.mark.parametrize(
@@ -45,7 +47,7 @@ def test_a_person_plays_in_the_terminal(cli):
         (["arena", "--player", "nobody"], "no bot 'nobody'"),
         (["arena", "--opponent", "nobody"], "no opponent 'nobody'"),
         (["arena", "--characters", "nowhere"], "holds no characters"),
-        (["connect-four", "--hp", 10], "Only the arena takes hp"),
+        (["connect-four", "--hp", 10], "connect-four has no option hp"),
     ],
 )
 def test_spar_names_what_is_wrong(cli, arguments, cause):

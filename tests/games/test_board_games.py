@@ -9,7 +9,7 @@ from playsense.games.turns import Board
 
 
 def after(name, moves):
-    board = Board(playsense.game(name))
+    board = Board(playsense.game(name).rules)
     for move in moves:
         board.play(move)
     return board
@@ -45,7 +45,7 @@ def test_a_line_does_not_wrap_round_the_board():
 )
 def test_a_playout_in_a_row_wins_or_else_blocks(moves, sensible):
     board, out = after("in-a-row:4,9,4", moves), np.zeros(36, np.int64)
-    count = board.game.rules.calls.sensible(board.state, out)
+    count = board.rules.calls.sensible(board.state, out)
     assert sorted(out[:count]) == (sensible or board.legal_moves())
 
 
@@ -60,7 +60,7 @@ def test_a_playout_in_a_row_wins_or_else_blocks(moves, sensible):
 def test_random_games_agree_with_openspiel(ours, theirs):
     game, dice = playsense.game(ours), random.Random(1)
     for _ in range(200):
-        board, state = Board(game), pyspiel.load_game(theirs).new_initial_state()
+        board, state = Board(game.rules), pyspiel.load_game(theirs).new_initial_state()
         while not state.is_terminal():
             assert (board.mover, board.legal_moves()) == (
                 state.current_player(),
@@ -74,7 +74,7 @@ def test_random_games_agree_with_openspiel(ours, theirs):
 @pytest.mark.parametrize(
     ("name", "reason"),
     [
-        ("chess", "no game"),
+        ("croquet", "no game"),
         ("in-a-row:4,9", "ROWS,COLUMNS,LENGTH"),
         ("in-a-row:3,3,4", "does not suit"),
         ("in-a-row:900,900,5", "from 1 to 25"),

@@ -39,9 +39,13 @@ def lucky_play(self, move):
     self.pile[0] -= LUCK.choice([1, 2]) if self.pile[0] > 2 else move
 
 
+def checked(source):
+    return " ".join(check_rules(playsense.game(source).rules))
+
+
 def test_sound_rules_pass():
-    assert check_rules(playsense.game(Nim)) == 200
-    assert check_rules(playsense.game("openspiel:pig(winscore=10)")) == 200
+    assert "200 random games" in checked(Nim)
+    assert "200 random games" in checked("openspiel:pig(winscore=10)")
 
 
 @pytest.mark.parametrize(
@@ -60,7 +64,32 @@ def test_sound_rules_pass():
 )
 def test_each_fault_is_named(method, fault, advice):
     with pytest.raises(playsense.InputError, match=advice):
-        check_rules(playsense.game(type("Broken", (Nim,), {method: fault})))
+        checked(type("Broken", (Nim,), {method: fault}))
+
+
+class NimForThree(Nim):
+    def play(self, move):
+        self.pile[0] -= move
+        self.turn = (self.turn + 1) % 3
+
+
+class NimWithADie(Nim):
+    """Before each turn, a die takes one or two."""
+
+    def player(self):
+        return (2, 0, 2, 1)[self.turn] if self.pile[0] > 0 else None
+
+    def play(self, move):
+        self.pile[0] -= move
+        self.turn = (self.turn + 1) % 4
+
+
+def test_a_third_player_is_not_taken_for_chance():
+    with pytest.raises(playsense.InputError, match="third player"):
+        checked(NimForThree)
+    assert "played as chance" in checked(NimWithADie)
+    meant = type("Meant", (NimForThree,), {"chances": lambda self: [1] * len(self.moves())})
+    assert "third player" not in checked(meant)
 
 
 def test_a_game_is_known_by_how_it_plays():

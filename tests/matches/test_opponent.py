@@ -6,8 +6,8 @@ import pytest
 
 import playsense
 from playsense import InputError, Key, Opponent, spar
+from playsense.bots.fairness import fairness
 from playsense.games.arena.arena import Round
-from playsense.matches.fairness import fairness
 from playsense.skill.skill import Skill
 
 
@@ -125,7 +125,8 @@ def test_arena_rounds_are_close_and_lively(arena, bot):
     matches = list(spar(Opponent(arena, skill=Skill(), seed=1), bot, 6, seed=1))
     measures = fairness(matches)
     assert np.median([abs(match.report(review=False).gap) for match in matches]) <= 15
-    assert measures.damage_rate >= 4 and measures.blunders <= 0.05 and measures.lead_changes > 2
+    assert measures.measures["damage_rate"] >= 4
+    assert measures.blunders <= 0.05 and measures.lead_changes > 2
 
 
 def test_a_player_who_never_attacks_is_attacked_and_beaten(arena):

@@ -6,13 +6,14 @@ from scipy.stats import spearmanr
 
 import playsense
 from playsense import Calibration, Evidence, Mastery, Opponent, spar
+from playsense.bots.sparring import play_bots
 from playsense.compiled import new_stream
-from playsense.matches.calibrations import calibration_for, calibration_path, find_calibration
-from playsense.matches.rating_records import Recording, rate_recordings, read_recordings
-from playsense.matches.sparring import play_bots
-from playsense.skill.gauge import Curve, Gauge
+from playsense.fitting.calibrating import calibration_for
+from playsense.matches.calibrations import all_calibrations, calibration_path, find_calibration
+from playsense.matches.recordings import rate_recordings
 from playsense.skill.mastery import Progress
 from playsense.skill.rating import win_chance
+from playsense.skill.signal_model import Curve, SignalModel
 from playsense.skill.skill import Skill
 
 # A scale on which a match reads the player's Elo, give or take 200 of luck and 70 of style.
@@ -20,7 +21,11 @@ SAME = Curve([-1000.0, 4000.0], [-1000.0, 4000.0])
 SCALE = Calibration(
     "simulated",
     {"easy": 1100.0, "medium": 1500.0, "hard": 1900.0},
-    {"live": Gauge({"reading": SAME}, SAME, Curve([0.0], [200.0]), 10, 70.0)},
+    {
+        "live": SignalModel(
+            {"reading": SAME}, SAME, Curve([0.0], [200.0]), 10, 70.0, {"reading": [0, 1, 200]}
+        )
+    },
     Curve([-1.0, 1.0], [0.0, 3000.0]),
     counts_results=True,
 )
@@ -47,7 +52,7 @@ def test_intervals_cover_nine_players_in_ten():
         assert 0.85 <= np.mean(covered) <= 0.97
 
 
-def test_results_overrule_a_style_that_fools_the_gauge():
+def test_results_overrule_a_style_that_fools_the_signals():
     dice = np.random.default_rng(2)
     curves = [curve_of([1500] * 120, dice, style=300) for _ in range(8)]
     early, late = (np.mean([curve[at].elo for curve in curves]) for at in (2, -1))
@@ -64,6 +69,23 @@ def test_a_match_with_no_decisions_says_that_it_cannot_tell():
     skill = Skill(SCALE)
     skill.record(Evidence(0.5))
     assert skill.summary().endswith("too little play to tell yet.")
+
+
+@pytest.mark.parametrize("missing", ["sharp", "vague", "contrary"])
+def test_the_other_signals_stand_in_for_one_that_is_missing(missing):
+    dice, elos = np.random.default_rng(8), {str(n): 1000.0 + 10 * n for n in range(100)}
+
+    def match(elo, without=None):
+        luck = dice.normal(0, 80)
+        signals = {"sharp": elo + luck, "vague": dice.normal(elo, 150), "contrary": 2 * luck - elo}
+        return Evidence(0.5, None, {k: v for k, v in signals.items() if k != without}, 10)
+
+    scale = playsense.calibrate_from_log([(n, match(elos[n])) for n in [*elos] * 4], elos)
+    for elo in 1200, 1800:
+        skill = Skill(scale)
+        for _ in range(10):
+            skill.record(match(elo, without=missing))
+        assert skill.rating().low < elo < skill.rating().high and skill.rating().sd < 130
 
 
 def test_a_scale_follows_a_signal_that_bends():
@@ -152,8 +174,7 @@ def test_recorded_games_rate_both_sides():
     game, bots = playsense.game("connect-four"), ["random", "uct:60", "search:2000"]
     pairs = [(first, second) for first in bots for second in bots if first != second] * 3
     recordings = [
-        Recording(pair, play_bots(game, *pair, new_stream(8, number)).moves)
-        for number, pair in enumerate(pairs)
+        play_bots(game, *pair, new_stream(8, number)) for number, pair in enumerate(pairs)
     ]
     rated = rate_recordings(game, recordings, find_calibration(game))
     assert [row.player for row in rated] == bots[::-1]
@@ -170,7 +191,7 @@ def test_real_bots_are_ordered_from_single_rounds(reference_data):
     for file, *bots in np.loadtxt(folder / "bot-rounds/index.csv", str, delimiter=",", skiprows=1)[
         ::2, :3
     ]:
-        recordings = read_recordings(zen, folder / "bot-rounds" / file)
+        _, recordings = zen.read_recordings([folder / "bot-rounds" / file])
         rated = sorted(
             rate_recordings(zen, recordings, Calibration.from_json(borrowed)),
             key=lambda row: row.player,
@@ -181,8 +202,7 @@ def test_real_bots_are_ordered_from_single_rounds(reference_data):
 
 def test_a_new_game_is_calibrated_once_and_then_rated_on_its_own_scale(monkeypatch, tmp_path):
     monkeypatch.setenv("PLAYSENSE_HOME", str(tmp_path))
-    game = playsense.game("in-a-row:4,4,3")
-    game.simulations = 600
+    game = playsense.game("in-a-row:4,4,3", simulations=600)
     assert find_calibration(game) is None
     with playsense.workers(1):
         calibration = calibration_for(game)
@@ -205,6 +225,14 @@ def test_a_new_game_is_calibrated_once_and_then_rated_on_its_own_scale(monkeypat
     for fault in damage:
         with pytest.raises(playsense.InputError, match="cannot be used"):
             Calibration.from_json(saved | fault)
-    calibration_path(game).write_text(json.dumps(saved | damage[0]))
-    with pytest.raises(playsense.InputError, match="in-a-row_4_4_3"):
-        find_calibration(game)
+
+
+@pytest.mark.parametrize("content", ["", "{", '{"format": "playsense.calibration", "version": 1}'])
+def test_a_damaged_scale_is_named_and_stops_nothing(content, monkeypatch, tmp_path, caplog):
+    game = playsense.game("connect-four")
+    shipped = find_calibration(game)
+    monkeypatch.setenv("PLAYSENSE_HOME", str(tmp_path))
+    calibration_path(game).parent.mkdir()
+    calibration_path(game).write_text(content)
+    assert find_calibration(game) == all_calibrations()["connect-four"] == shipped
+    assert str(calibration_path(game)) in caplog.text

@@ -11,18 +11,18 @@ import pytest
 import playsense
 from playsense.compiled import new_stream
 from playsense.games.turns import Board
-from playsense.matches.turn_search import TurnSearch
 from playsense.search.settings import PLAIN_UCT, Budget, Settings
+from playsense.turns.evaluators import SearchEvaluator
 
 USUAL = Settings()
 
 
 def decide(game, moves=(), settings=USUAL, seed=1, **budget):
-    board = Board(playsense.game(game))
+    board = Board(playsense.game(game).rules)
     for move in moves:
         board.play(move)
     budget = Budget(**budget or {"simulations": 3000})
-    return TurnSearch(board.game, settings, budget, new_stream(seed)).decide(board)
+    return SearchEvaluator(board.rules, settings, budget, new_stream(seed)).decide(board)
 
 
 def values(decision):

@@ -2,8 +2,8 @@ import numpy as np
 from scipy.special import softmax
 from scipy.stats import spearmanr
 
-from playsense.skill.choice_fitting import fit_choice_model
-from playsense.skill.evidence import Turn
+from playsense.fitting.choice_model import fit_choice_model
+from playsense.skill.evidence import ReviewedTurn
 
 
 def game_of(elo, dice):
@@ -14,7 +14,7 @@ def game_of(elo, dice):
         slip = 0.3 * np.exp(-(elo - 1000) / 300)
         chances = (1 - slip) * softmax(values * (elo - 900) / 150) + slip / len(values)
         chosen = int(dice.choice(len(values), p=chances))
-        turns.append(Turn(chosen, values.tolist(), [0.0] * len(values), [0] * len(values)))
+        turns.append(ReviewedTurn(chosen, values.tolist(), [0.0] * len(values), [0] * len(values)))
     return turns
 
 
@@ -27,7 +27,7 @@ def test_it_orders_players_whom_it_was_not_fitted_on():
 
 def test_a_missed_win_in_one_counts_for_more_than_a_missed_win_in_five():
     def turn(chosen, moves_to_win):
-        return Turn(chosen, [0.9, 0.0, 0.0], [0.9, 0.0, 0.0], [moves_to_win, 0, 0])
+        return ReviewedTurn(chosen, [0.9, 0.0, 0.0], [0.9, 0.0, 0.0], [moves_to_win, 0, 0])
 
     dice, matches = np.random.default_rng(2), []
     for skill in dice.random(600):

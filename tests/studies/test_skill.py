@@ -7,7 +7,7 @@ from playsense.studies.skill_report import write_report
 
 def test_the_rating_orders_unseen_bots_sooner_than_trueskill(tmp_path):
     game = playsense.game("connect-four")
-    game.simulations, game.review_simulations = 1000, 1000
+    game.rules.simulations, game.rules.review_simulations = 1000, 1000
     with playsense.workers(1):
         study = study_skill(game, runs=1, learners=0, cycles=1, seed=1)
     early = study.accuracy.filter(pl.col("games") <= 3).group_by("method").mean()

@@ -12,6 +12,7 @@ from playsense.bridges import episodes
 from playsense.bridges.episodes import Observations
 from playsense.bridges.sides import contender
 from playsense.errors import InputError, import_extra
+from playsense.fighting.game import FightingGame
 from playsense.games.arena.arena import Arena, Round
 from playsense.games.arena.records import SIGHT_DELAY
 
@@ -54,7 +55,7 @@ class ArenaEnv(gymnasium.Env[Observations, Any]):
         self.render_mode = episodes.checked_render_mode(render_mode)
         self.observation_space = episodes.observation_space()
         self.action_space = episodes.action_space()
-        self._arena, self._side = Arena(**terms), int(side)
+        self._arena, self._side = FightingGame(**terms), int(side)
         self._episodes = episodes.Episodes(self._arena, 1, delay)
         self._name, self._options = opponent, {"target": target, "simulations": simulations}
         self._take_side = contender(self._arena, opponent, None, **self._options)

@@ -1,12 +1,12 @@
 """The options that describe a game, which every command about one takes."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 if TYPE_CHECKING:
-    from playsense.matches.catalogue import Game
+    from playsense.matches.game import Game
 
 GameName = Annotated[
     str,
@@ -28,11 +28,12 @@ RuleSet = Annotated[
 ]
 
 
-def open_game(name: str, *given: object) -> "Game":
-    """`given` are the options above, in that order."""
+def open_game(name: str, *given: object, **others: object) -> "Game[Any]":
+    """`given` are the options above, in that order. Any that is None is left out."""
     from playsense.matches.catalogue import game
 
-    return game(name, **arena_options(*given))  # type: ignore[no-any-return]
+    options = {option: value for option, value in others.items() if value is not None}
+    return game(name, **arena_options(*given), **options)  # type: ignore[no-any-return]
 
 
 def arena_options(*given: object) -> dict[str, object]:

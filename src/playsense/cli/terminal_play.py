@@ -6,15 +6,18 @@ from collections.abc import Iterator
 from typing import Any
 
 from playsense.errors import InputError
-from playsense.games.turns import Board, TurnGame
+from playsense.games.turns import Board
 from playsense.matches.opponent import Opponent
-from playsense.matches.turn_match import TurnMatch
+from playsense.turns.game import TurnGame
+from playsense.turns.match import TurnMatch
 
 
 def human_matches(opponent: Opponent[Any], count: int) -> Iterator[TurnMatch]:
-    """Yield finished matches. One that the person leaves does not count."""
+    """Yield matches that have ended. One that the person leaves is the last."""
     if not isinstance(opponent.game, TurnGame):
-        raise InputError("People play the arena in a browser. Run `playsense serve`.")
+        raise InputError(
+            f"The terminal plays turn-based games. For {opponent.game.name}, run `playsense serve`."
+        )
     for _ in range(count):
         match: TurnMatch = opponent.new_match(
             "opponent" if opponent.skill.matches % 2 else "player"
@@ -24,7 +27,8 @@ def human_matches(opponent: Opponent[Any], count: int) -> Iterator[TurnMatch]:
                 names = _move_names(match)
                 _say(f"The opponent plays {names[match.reply()]}.")
             elif not _ask(match):
-                _say("The match was left unfinished, and does not count.")
+                match.leave()
+                yield match
                 return
         _say(f"\n{match}\n")
         _tell_mistakes(match)
@@ -33,12 +37,13 @@ def human_matches(opponent: Opponent[Any], count: int) -> Iterator[TurnMatch]:
 
 def _tell_mistakes(match: TurnMatch) -> None:
     mistakes = {mistake.turn: mistake for mistake in match.report().costliest}
-    board, own_moves = Board(match.board.game), 0
+    board, own_moves = Board(match.board.rules), 0
     for turn, move in enumerate(match.board.moves):
         own_moves += board.mover == match.player_side
         if turn in mistakes:
             better, made = (
-                board.game.move_name(board.state, int(one)) for one in (mistakes[turn].better, move)
+                board.rules.move_name(board.state, int(one))
+                for one in (mistakes[turn].better, move)
             )
             _say(f"Your move {own_moves}: {better} was better than {made}.")
         board.play(move)
@@ -66,7 +71,7 @@ def _ask(match: TurnMatch) -> bool:
 
 def _move_names(match: TurnMatch) -> dict[int, str]:
     board = match.board
-    return {move: board.game.move_name(board.state, move) for move in board.legal_moves()}
+    return {move: board.rules.move_name(board.state, move) for move in board.legal_moves()}
 
 
 def _say(text: str, end: str = "\n") -> None:

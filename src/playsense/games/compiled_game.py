@@ -11,13 +11,13 @@ from numpy.typing import ArrayLike
 from playsense.compiled import Floats, Ints, kernel
 from playsense.errors import InputError
 from playsense.games.identity import fingerprint_by_play
-from playsense.games.turns import TurnGame
-from playsense.rules import CHANCE, LONGEST_GAME, SIGNATURES, Calls, Rules
+from playsense.games.turns import TurnRules
+from playsense.rules import CHANCE, LONGEST_GAME, SIGNATURES, Calls
 
 _MOST_MOVES = 100_000
 
 
-class CompiledGame(TurnGame):
+class CompiledGame(TurnRules):
     """Rules as `numba.njit` functions. The built-in board games are made this way too.
 
     Args:
@@ -31,6 +31,8 @@ class CompiledGame(TurnGame):
         horizon: Stop playouts after so many moves; `score` must then judge unfinished positions.
         sensible: Like `legal`, for playouts. Leaving out absurd moves makes for better values.
         show: `show(state)` draws a position as text.
+        places: `places(moves)` gives each move's coordinates on the board, as a row of numbers.
+        has_chance: Says that 2 is meant as chance, where `check` takes it for a third player.
     """
 
     simulations, review_simulations = 10_000, 3_500
@@ -47,6 +49,8 @@ class CompiledGame(TurnGame):
         horizon: int = LONGEST_GAME,
         sensible: Callable[[Ints, Ints], int] | None = None,
         show: Callable[[Ints], str] = str,
+        places: Callable[[Ints], Floats] | None = None,
+        has_chance: bool = False,
         name: str | None = None,
     ) -> None:
         self._start = np.asarray(start)
@@ -66,13 +70,14 @@ class CompiledGame(TurnGame):
             _equal_chances,
             _no_measures,
         )
-        self.rules = Rules(calls, compiled=True, max_moves=max_moves, horizon=horizon)
+        super().__init__(calls, compiled=True, max_moves=max_moves, horizon=horizon)
         self.name = name or f"{apply.__module__}:game"
-        self._first, self._show = first, show
+        self._first, self._show, self._places = first, show, places
+        self.declares_chance = has_chance
 
     @functools.cached_property
     def fingerprint(self) -> str:
-        built_in = self.rules.calls.apply.__module__.startswith("playsense.")
+        built_in = self.calls.apply.__module__.startswith("playsense.")
         return self.name if built_in else fingerprint_by_play(self)
 
     def start(self) -> tuple[Ints, int]:
@@ -80,6 +85,9 @@ class CompiledGame(TurnGame):
 
     def show(self, state: Ints) -> str:
         return self._show(state)
+
+    def places(self, moves: Ints) -> Floats | None:
+        return self._places(moves) if self._places else None
 
 
 def _typed(function: Any, signature: Any) -> Any:

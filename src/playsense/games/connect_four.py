@@ -30,6 +30,7 @@ def connect_four() -> CompiledGame:
         max_moves=COLUMNS,
         sensible=_sensible,
         show=_show,
+        places=lambda columns: columns[:, None].astype(float),
         name="connect-four",
     )
     game.simulations = 4_000  # sensible playouts are longer, and each is worth far more

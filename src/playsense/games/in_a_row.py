@@ -28,7 +28,15 @@ def in_a_row(rows: int, columns: int, length: int) -> CompiledGame:
     start = np.concatenate([head, range(cells), range(cells), board.ravel(), [_BORDER]])
     name = f"in-a-row:{rows},{columns},{length}"
     game = CompiledGame(
-        start, _legal, _apply, _score, max_moves=cells, sensible=_sensible, show=_show, name=name
+        start,
+        _legal,
+        _apply,
+        _score,
+        max_moves=cells,
+        sensible=_sensible,
+        show=_show,
+        places=lambda moves: np.column_stack(np.divmod(moves, columns)).astype(float),
+        name=name,
     )
     game.simulations = 6_000  # sensible playouts are slower, and each is worth far more
     game.review_simulations = 28 * cells  # twice as many tell no more about a player

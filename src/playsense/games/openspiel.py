@@ -5,9 +5,9 @@ from typing import Any
 
 from playsense.compiled import Floats, Ints, Stream, random_below
 from playsense.errors import InputError, import_extra
-from playsense.games.python_game import no_measures
-from playsense.games.turns import TurnGame
-from playsense.rules import CHANCE, OVER, Calls, Rules
+from playsense.games.python_rules import no_measures
+from playsense.games.turns import TurnRules
+from playsense.rules import CHANCE, OVER, Calls
 
 _MOVERS = {0: 0, 1: 1, -1: CHANCE, -4: OVER}  # from pyspiel.PlayerId
 
@@ -18,7 +18,7 @@ class _State:
     play_out: Any = None  # OpenSpiel's own playout, which never comes back to Python
 
 
-class OpenSpielGame(TurnGame):
+class OpenSpielRules(TurnRules):
     simulations, review_simulations = 1_000, 300
 
     def __init__(self, name: str) -> None:
@@ -34,7 +34,7 @@ class OpenSpielGame(TurnGame):
             raise InputError(f"OpenSpiel cannot load {name!r}: {error}") from error
         if objection := _objection(self._game.get_type(), self._game.num_players()):
             raise InputError(f"playsense cannot play {self.name}: {objection}.")
-        self.rules = Rules(
+        super().__init__(
             Calls(_begin, _legal, _legal, _apply, _score, _chances, no_measures),
             compiled=False,
             max_moves=max(self._game.num_distinct_actions(), self._game.max_chance_outcomes()),

@@ -2,27 +2,24 @@
 
 import numbers
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import Any, SupportsIndex
 
 import numpy as np
 
-from playsense.compiled import Stream, random_index
+from playsense.compiled import Floats, Ints, Stream, random_index
 from playsense.errors import InputError
 from playsense.rules import CHANCE, LONGEST_GAME, OVER, Rules, State
 
 
-class TurnGame(ABC):
-    """What `playsense.game` returns for anything but the arena."""
+class TurnRules(Rules, ABC):
+    """The rules of a game in which two players take turns."""
 
     name: str
-    rules: Rules
     simulations: int
-    """A move's budget unless another is given."""
+    """The search's budget for a move, unless another is given."""
     review_simulations: int
     """The budget for judging a move that a player made."""
-    recipe: tuple[Callable[[str], object], tuple[str]] | None = None
-    """How another process makes this game by name, and so finds its machine code in the cache."""
+    declares_chance = True
+    """False if the rules never say that mover 2 is chance, so that it may be a third player."""
 
     @property
     def fingerprint(self) -> str:
@@ -48,26 +45,21 @@ class TurnGame(ABC):
     def move_name(self, state: State, move: int) -> str:
         return str(move)
 
-    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
-        if self.recipe is None:
-            return super().__reduce_ex__(protocol)
-        budgets = {"simulations": self.simulations, "review_simulations": self.review_simulations}
-        return *self.recipe, budgets
-
-    def __repr__(self) -> str:
-        return f"game({self.name!r})"
+    def places(self, moves: Ints) -> Floats | None:
+        """Return each move's coordinates on the board, a row each, if the game has a board."""
+        return None
 
 
 class Board:
     """A game in progress. With a `stream` it rolls its own dice; without, they are moves."""
 
-    def __init__(self, game: TurnGame, stream: Stream | None = None) -> None:
-        self.game = game
+    def __init__(self, rules: TurnRules, stream: Stream | None = None) -> None:
+        self.rules = rules
         self.moves: list[int] = []
         """All that has been played, the outcomes of chance included."""
         self._stream = stream
-        self._buffer = np.zeros(game.rules.max_moves, np.int64)
-        self.state, self.mover = game.start()
+        self._buffer = np.zeros(rules.max_moves, np.int64)
+        self.state, self.mover = rules.start()
         self._roll_dice()
 
     @property
@@ -77,14 +69,14 @@ class Board:
     @property
     def result(self) -> float:
         """Player 0's 1, 0.5 or 0, once the game is over."""
-        return float(np.sign(self.game.rules.calls.score(self.state)) + 1) / 2
+        return float(np.sign(self.rules.calls.score(self.state)) + 1) / 2
 
     def legal_moves(self) -> list[int]:
         if self.over:
             return []
-        count = self.game.rules.calls.legal(self.state, self._buffer)
+        count = self.rules.calls.legal(self.state, self._buffer)
         if count <= 0:
-            raise InputError(f"{self.game.name} has no moves after {self.moves}, yet is not over.")
+            raise InputError(f"{self.rules.name} has no moves after {self.moves}, yet is not over.")
         return sorted(self._buffer[:count].tolist())
 
     def check(self, move: int) -> int:
@@ -102,19 +94,19 @@ class Board:
 
     def _apply(self, move: int) -> None:
         if len(self.moves) == LONGEST_GAME:
-            raise InputError(f"{self.game.name} has not ended after {LONGEST_GAME:,} moves.")
-        self.mover = max(self.game.rules.calls.apply(self.state, move), OVER)
+            raise InputError(f"{self.rules.name} has not ended after {LONGEST_GAME:,} moves.")
+        self.mover = max(self.rules.calls.apply(self.state, move), OVER)
         self.moves.append(move)
 
     def _roll_dice(self) -> None:
-        calls = self.game.rules.calls
+        calls = self.rules.calls
         while self.mover == CHANCE and self._stream is not None:
             weights = np.zeros(calls.legal(self.state, self._buffer))
             calls.chances(self.state, weights)
             self._apply(int(self._buffer[random_index(self._stream, weights)]))
 
     def __str__(self) -> str:
-        return self.game.show(self.state)
+        return self.rules.show(self.state)
 
 
 def _listed(moves: list[int]) -> str:

@@ -1,1 +1,1 @@
-"""Puts game, search, opponent and skill together."""
+"""`Opponent` and `Matcher`, a match and its report, and what they ask of a game."""

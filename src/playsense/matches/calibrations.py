@@ -5,15 +5,15 @@ import logging
 import os
 import re
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
 from playsense.errors import InputError
-from playsense.games.arena.arena import Arena
-from playsense.games.turns import TurnGame
+from playsense.matches.game import Game
 from playsense.skill.calibration import Calibration
 
-_SHIPPED = Path(__file__).with_name("shipped")
+_PACKAGE = Path(__file__).parents[1]  # a game's package ships its scales in a folder `scales`
 
 
 def data_folder() -> Path:
@@ -21,43 +21,43 @@ def data_folder() -> Path:
     return Path(os.environ.get("PLAYSENSE_HOME") or platformdirs.user_data_dir("playsense", False))
 
 
-def calibration_path(game: Arena | TurnGame) -> Path:
+def calibration_path(game: Game[Any]) -> Path:
     """Return where `calibrate` keeps this game's."""
     return data_folder() / "calibrations" / (re.sub(r"[^\w.-]", "_", game.fingerprint) + ".json")
 
 
 def all_calibrations() -> dict[str, Calibration]:
     """Return every calibration by its game's fingerprint."""
-    paths = [*_SHIPPED.glob("[!.]*.json"), *(data_folder() / "calibrations").glob("[!.]*.json")]
-    return {found.game: found for found in (_load(path, path.stat().st_mtime_ns) for path in paths)}
+    own = (data_folder() / "calibrations").glob("[!.]*.json")
+    loaded = (
+        _load(path, path.stat().st_mtime_ns) for path in (*_shipped(), *own) if path.is_file()
+    )
+    return {calibration.game: calibration for calibration in loaded if calibration}
 
 
-def find_calibration(game: Arena | TurnGame) -> Calibration | None:
+def find_calibration(game: Game[Any]) -> Calibration | None:
     """Return the calibration of exactly these rules, if there is one."""
     own = calibration_path(game)
-    for path in own, _SHIPPED / own.name:
-        if path.is_file():
+    for path in own, *_shipped():
+        if path.name == own.name and path.is_file():
             calibration = _load(path, path.stat().st_mtime_ns)
-            if calibration.game != game.fingerprint:
+            if calibration and calibration.game != game.fingerprint:
                 raise InputError(f"{path} is for {calibration.game}, not {game.fingerprint}.")
-            return calibration
+            if calibration:
+                return calibration
     return None
 
 
-def calibration_for(game: Arena | TurnGame) -> Calibration:
-    """Return the game's calibration, which is made and kept the first time that it is needed."""
-    calibration = find_calibration(game)
-    if calibration is None:
-        from playsense.matches.calibrating import calibrate  # which is slow to import
-
-        logging.getLogger("playsense").warning(
-            "%s has no rating scale yet. Making one, which is kept for next time.", game.name
-        )
-        calibration = calibrate(game)
-        calibration.save(calibration_path(game))
-    return calibration
+@functools.cache
+def _shipped() -> list[Path]:
+    return sorted(_PACKAGE.glob("*/scales/[!.]*.json"))
 
 
 @functools.lru_cache(maxsize=32)
-def _load(path: Path, modified: int) -> Calibration:
-    return Calibration.load(path)
+def _load(path: Path, modified: int) -> Calibration | None:
+    """A damaged file must not stop every game. Ratings come back when it is mended or remade."""
+    try:
+        return Calibration.load(path)
+    except InputError as error:
+        logging.getLogger("playsense").warning("A damaged calibration is ignored. %s", error)
+        return None

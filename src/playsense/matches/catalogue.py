@@ -1,71 +1,67 @@
 """Games by name."""
 
-import inspect
-import re
-from typing import Any, Literal, TypeAlias, overload
+import importlib
+from typing import Any
 
 from playsense.errors import InputError
-from playsense.games.arena.arena import Arena
-from playsense.games.turns import TurnGame
+from playsense.matches.game import Game
 from playsense.plugins import import_named
 
-Game: TypeAlias = Arena | TurnGame
+# As in Gymnasium's registry, each is imported on demand, so that no game waits for another to load.
+# A name's factory gets the text after the colon, and the options.
+_BUILT_IN = {
+    "arena": "playsense.fighting.game:arena",
+    "connect-four": "playsense.turns.built_in:connect_four",
+    "in-a-row:ROWS,COLUMNS,LENGTH": "playsense.turns.built_in:in_a_row",
+    "openspiel:NAME": "playsense.turns.built_in:openspiel",
+}
+_FROM_RULES = "playsense.turns.built_in:from_rules"
 
-_NAMES = "arena, connect-four, in-a-row:ROWS,COLUMNS,LENGTH, openspiel:NAME or module:name"
+NAMES = f"{', '.join(_BUILT_IN)} or module:name"
 
 
-@overload
-def game(source: Literal["arena"], **options: Any) -> Arena: ...
-@overload
-def game(source: object, **options: Any) -> Any: ...
-def game(source: object, **options: Any) -> Game:
-    """Return a game by its name, or from a class of your own that makes the first position.
+class UnknownGameError(InputError):
+    pass
+
+
+def game(source: object, **options: Any) -> Any:
+    """Return a game by its name, or from your own rules.
 
     The names are "arena", "connect-four", "in-a-row:ROWS,COLUMNS,LENGTH", "openspiel:NAME" and
-    "module:name". The last imports your code, so never pass it text from a network. Only the arena
-    has options: `characters`, `p1`, `p2`, `hp`, `seconds`, `rounds` and `rules`.
+    "module:name". The last imports your code, so never pass it text from a network. The arena's
+    options are `characters`, `p1`, `p2`, `hp`, `seconds`, `rounds` and `rules`. A turn-based game
+    takes `simulations`, its usual budget, or an `evaluator` to value its moves in place of ours.
     """
-    if isinstance(source, str) and source.strip().lower() == "arena":
-        if unknown := options.keys() - inspect.signature(Arena).parameters.keys():
-            raise InputError(f"The arena has no option {min(unknown)}.")
-        return Arena(**options)
-    if options:
-        raise InputError(f"Only the arena takes {', '.join(options)}.")
     if isinstance(source, str):
-        named = _by_name(source.strip())
-        if isinstance(named, TurnGame):
-            named.recipe = game, (source,)
+        named = _by_name(source.strip(), options)
+        named.opened_as = source, options
         return named
-    if isinstance(source, Arena | TurnGame):
+    if isinstance(source, type) and issubclass(source, Game):
+        return source(**options)
+    if isinstance(source, Game):
+        refuse_options(source.name, options)
         return source
-    if not callable(source):
-        raise InputError(f"{source!r} is not a game. Give a CompiledGame, a class, or {_NAMES}.")
-    from playsense.games.python_game import PythonGame
-
-    return PythonGame(source)
+    return _load(_FROM_RULES)(source, **options)
 
 
-def _by_name(name: str) -> Game:
-    # Each is imported on demand, so that no game waits for another's compiled code to load.
+def refuse_options(name: str, options: dict[str, Any]) -> None:
+    if options:
+        raise InputError(f"{name} has no option {min(options)}.")
+
+
+def _by_name(name: str, options: dict[str, Any]) -> Any:
     family, _, detail = name.partition(":")
-    match family.lower():
-        case "connect-four" if not detail:
-            from playsense.games.connect_four import connect_four
-
-            return connect_four()
-        case "in-a-row":
-            from playsense.games.in_a_row import in_a_row
-
-            if not re.fullmatch(r"(\s*\d{1,4}\s*,){2}\s*\d{1,4}", detail):
-                raise InputError(f"Write in-a-row:ROWS,COLUMNS,LENGTH, not {name!r}.")
-            return in_a_row(*map(int, detail.split(",")))
-        case "openspiel":
-            from playsense.games.openspiel import OpenSpielGame
-
-            return OpenSpielGame(detail)
+    for known, factory in _BUILT_IN.items():
+        if family.lower() == known.partition(":")[0] and (":" in known or not detail):
+            return _load(factory)(detail, **options)
     if not detail:
-        raise InputError(f"There is no game {name!r}. Choose {_NAMES}.")
+        raise UnknownGameError(f"There is no game {name!r}. Choose {NAMES}.")
     named = import_named(name)
     if isinstance(named, str):
         raise InputError(f"{name} is text, not a game.")
-    return game(named)  # type: ignore[no-any-return]
+    return game(named, **options)
+
+
+def _load(entry_point: str) -> Any:
+    module, _, name = entry_point.partition(":")
+    return getattr(importlib.import_module(module), name)

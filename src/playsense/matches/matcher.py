@@ -1,7 +1,6 @@
 """The even opponent for a game that has its own AI."""
 
 import array
-import dataclasses
 import math
 import numbers
 from collections.abc import Mapping
@@ -12,19 +11,22 @@ import numpy as np
 from playsense.compiled import Floats, brief
 from playsense.decision import Choice, Decision
 from playsense.errors import InputError
-from playsense.matches.pairing import Paired, Pairing
+from playsense.matches.leaving import evidence_on_leaving, outlook_of_lead
+from playsense.matches.match import effort_evidence
 from playsense.matches.report import Report
+from playsense.matches.session import PlayerSession, Style
 from playsense.opponents.challenge import Challenge
-from playsense.saving import Json, Saveable
+from playsense.opponents.steering_parameters import SteeringParameters
+from playsense.saving import FilePath, Json, Saveable, reading_json, restoring
 from playsense.skill.calibration import Calibration
-from playsense.skill.evidence import effort_signals
+from playsense.skill.evidence import Evidence
 from playsense.skill.rating import check_result
 from playsense.skill.skill import Skill
 
 _Move = TypeVar("_Move")
 
 
-class Matcher(Paired, Saveable):
+class Matcher(PlayerSession, Saveable):
     """Picks among moves that your game has scored, so as to match one player.
 
     The keywords are those of `Opponent`. `calibration` is one made by `calibrate_from_log`.
@@ -39,19 +41,14 @@ class Matcher(Paired, Saveable):
         floor: float = -1.0,
         ceiling: float = 1.0,
         strength: float | None = None,
-        style: str = "even",
+        style: Style = "even",
         calibration: Calibration | None = None,
         skill: Skill | None = None,
         seed: int | None = None,
     ) -> None:
         challenge = Challenge(target=target, floor=floor, ceiling=ceiling, strength=strength)
-        self._pairing = Pairing(style, challenge, skill or Skill(calibration), seed)
+        super().__init__(style, challenge, skill or Skill(calibration), seed)
         self._choices: list[Choice] = []
-        self._begin_match()
-
-    def _terms_changed(self) -> None:
-        if not self._choices:
-            self._begin_match()
 
     def choose(
         self,
@@ -84,25 +81,45 @@ class Matcher(Paired, Saveable):
         return moves[self._play(decision)]
 
     def finish(self, result: float) -> Report:
-        """End the match with the player's result: 1, 0.5 or 0."""
-        choices = self._choices
-        bare = self._terms.evidence(check_result(result), choices)
-        evidence = dataclasses.replace(
-            bare, signals=effort_signals(choices), decisions=len(choices), kind="effort"
-        )
-        report = self._pairing.finish(evidence, choices)
-        self._begin_match()
-        return report
+        """End the match with the player's result, from 0 for a loss to 1 for a win."""
+        return self._end(self._evidence(check_result(result)))
 
-    def _begin_match(self) -> None:
-        self._choices = []
-        self._terms = self._pairing.terms()
-        self._controller = self._terms.controller(self._pairing.stream())
+    def resign(self) -> Report:
+        """End the match as the player's loss."""
+        return self.finish(0)
+
+    def leave(self) -> Report:
+        """End the match because the player has gone. It counts for what it showed."""
+        return self._end(evidence_on_leaving(self._outlook(), self._evidence))
 
     def _play(self, decision: Decision) -> int:
+        if not self._choices:
+            self._terms = self.terms()
+            stream = self.stream(advance=False)
+            self._controller = self._terms.controller(stream, SteeringParameters())
         index = self._controller.choose(decision)
         self._choices.append(Choice(decision, index, len(self._choices)))
         return index
+
+    def _outlook(self) -> float:
+        """All that is known of the position is the score of the AI's last move."""
+        if not self._choices:
+            return 0.0
+        last = self._choices[-1]
+        lead = -(last.decision.lead + last.trade)
+        if last.decision.keeps_score:
+            return outlook_of_lead(lead, last.decision.progress or 0.0)
+        return lead
+
+    def _evidence(self, result: float | None) -> Evidence:
+        terms = self._terms if self._choices else self.terms()
+        return effort_evidence(terms.evidence(result, self._choices), self._choices)
+
+    def _end(self, evidence: Evidence) -> Report:
+        report = self.record(evidence, self._choices)
+        self._started += evidence.is_empty  # or the next match would repeat this one
+        self._choices = []
+        return report
 
     def _state(self) -> Json:
         """A match under way is kept as its decisions, with moves as text, to be replayed."""
@@ -117,13 +134,24 @@ class Matcher(Paired, Saveable):
             ]
             for it in (choice.decision for choice in self._choices)
         ]
-        in_play = self._terms.challenge
-        return self._pairing.state() | {"decisions": decisions, "in_play": vars(in_play)}
+        in_play = self._terms.challenge if self._choices else self.challenge
+        return self._session_state() | {"decisions": decisions, "in_play": vars(in_play)}
 
     @classmethod
-    def _restore(cls, state: Json) -> Self:
+    def from_json(cls, state: Json, style: Style | None = None) -> Self:
+        """Rebuild from what `to_json` returned. A style of your own must be given again."""
+        with restoring(state, cls.FORMAT, cls.MIGRATIONS) as current:
+            return cls._restore(current, style)
+
+    @classmethod
+    def load(cls, path: FilePath, style: Style | None = None) -> Self:
+        with reading_json(path) as state:
+            return cls.from_json(state, style)
+
+    @classmethod
+    def _restore(cls, state: Json, style: Style | None = None) -> Self:
         matcher = cls.__new__(cls)
-        matcher._pairing = Pairing.restore(state)
+        matcher._restore_session(state, style)
         from_next_match, matcher._choices = matcher.challenge, []
         matcher.challenge = Challenge(**state["in_play"])
         for moves, trades, lead, keeps_score, progress, winning in state["decisions"]:

@@ -1,29 +1,27 @@
-"""The even opponent for a game whose rules we have: a search in front of a controller."""
+"""The even opponent for a game whose rules we have: an evaluator in front of a controller."""
 
+import dataclasses
 import logging
-from typing import Any, Generic, TypeVar, overload
+from typing import Any, Generic
 
 import numpy as np
 
+from playsense.compiled import Floats
 from playsense.errors import InputError
-from playsense.games.arena.arena import Arena
-from playsense.games.arena.habits import habits_from_json, habits_to_json, no_habits
-from playsense.games.turns import TurnGame
 from playsense.matches import catalogue
-from playsense.matches.arena_match import ArenaMatch, ArenaSide
 from playsense.matches.calibrations import find_calibration
-from playsense.matches.pairing import Paired, Pairing
-from playsense.matches.turn_match import TurnMatch
+from playsense.matches.game import Game, MatchOfGame
+from playsense.matches.session import PlayerSession, Style
 from playsense.opponents.challenge import Challenge
 from playsense.saving import FilePath, Json, reading_json, restoring, stamped, write_json
 from playsense.search.settings import Budget
+from playsense.skill.evidence import Evidence
 from playsense.skill.skill import Skill
 
-_Game = TypeVar("_Game", Arena, TurnGame)
-_FORMAT, _MIGRATIONS = "opponent", ()
+_FORMAT, _MIGRATIONS = "opponent", (lambda state: state | {"unfinished": None},)
 
 
-class Opponent(Paired, Generic[_Game]):
+class Opponent(PlayerSession, Generic[MatchOfGame]):
     """Plays one player evenly, rates them, and remembers them from match to match.
 
     Args:
@@ -31,91 +29,106 @@ class Opponent(Paired, Generic[_Game]):
         floor, ceiling: Limits to its strength, where −1 plays the worst move, 0 any move and 1
             the best.
         strength: Freezes it at this strength.
-        style: "even", or a baseline: "rosas", "posas", "challenge" or "strongest".
+        style: "even"; a baseline: "rosas", "posas", "challenge" or "strongest"; or a class of your
+            own, whose `choose(decision)` returns the index of a move. It is made for each round.
         simulations, seconds: A move's budget. Only a budget in simulations repeats from a seed.
         skill: What is already known of the player. It is updated in place.
     """
 
     def __init__(
         self,
-        game: _Game,
+        game: Game[MatchOfGame],
         *,
         target: float = 0.5,
         floor: float = -1.0,
         ceiling: float = 1.0,
         strength: float | None = None,
-        style: str = "even",
+        style: Style = "even",
         simulations: int | None = None,
         seconds: float | None = None,
         skill: Skill | None = None,
         seed: int | None = None,
     ) -> None:
-        self.game: _Game = catalogue.game(game)
+        self.game: Game[MatchOfGame] = catalogue.game(game)
         challenge = Challenge(target=target, floor=floor, ceiling=ceiling, strength=strength)
         given = simulations is not None or seconds is not None
-        self._budget = Budget(simulations, seconds) if given else None
-        self._pairing = Pairing(style, challenge, skill or Skill(find_calibration(self.game)), seed)
+        self.budget = Budget(simulations, seconds) if given else None
+        super().__init__(style, challenge, skill or Skill(find_calibration(self.game)), seed)
         self.skill.check_game(self.game.fingerprint)
-        self.habits = no_habits() if isinstance(self.game, Arena) else np.zeros(0)
-        """In the arena, counts of what the player tends to do."""
+        self._strongest = self.game.strongest(self.budget)
+        self.habits = self.game.new_habits()
+        """Counts of what the player tends to do, in a game that keeps any."""
+        self._match: MatchOfGame | None = None
+        self._saved_unfinished: Evidence | None = None
 
-    @overload
-    def new_match(self: "Opponent[Arena]", first: str = ...) -> ArenaMatch: ...
-    @overload
-    def new_match(self: "Opponent[TurnGame]", first: str = ...) -> TurnMatch: ...
-    def new_match(self, first: str = "player") -> ArenaMatch | TurnMatch:
-        """Start a match. One that is never finished leaves the rating as it was.
+    def new_match(self, first: str = "player") -> MatchOfGame:
+        """Start a match. If the last one is not over, the player is taken to have left it.
 
-        `first` is "player" or "opponent". In the arena both start at once, and the player is
-        player 1.
+        `first` is "player" or "opponent", in a game where one of them moves first.
         """
         if first not in ("player", "opponent"):
             raise InputError(f'first must be "player" or "opponent", not {first!r}.')
-        if isinstance(self.game, Arena):
-            return ArenaMatch(self.game, self.take_side(1))
-        self._pairing.started += 1
-        return TurnMatch(self.game, self._pairing, self._budget, first)
-
-    def take_side(self, side: int) -> ArenaSide:
-        """Start an arena match whose rounds you run yourself, with it on side 0 or 1."""
-        if not isinstance(self.game, Arena) or side not in (0, 1):
-            raise InputError("take_side is for the arena, whose sides are 0 and 1.")
-        self._pairing.started += 1
-        return ArenaSide(self.game, self._pairing, self._budget, self.habits, side)
+        if self._match is not None and not self._match.over:
+            self._match.leave()
+        if self._saved_unfinished is not None:
+            self.skill.record(self._saved_unfinished)
+            self._saved_unfinished = None
+        self._match = self.game.new_match(self, first, self.budget, self.habits)
+        return self._match
 
     def to_json(self) -> Json:
-        """Return the state between matches as plain dicts, lists, strings and numbers."""
-        state = self._pairing.state() | {
+        """Return the state as plain dicts, lists, strings and numbers.
+
+        A match under way is not kept, only what it will count for if the player never ends it.
+        """
+        unfinished = self._saved_unfinished
+        if self._match is not None and not self._match.over:
+            unfinished = self._match.evidence_if_left()
+        state = self._session_state() | {
             "game": self.game.name,
             "rules": self.game.fingerprint,
-            "budget": vars(self._budget) if self._budget else {},
+            "budget": vars(self.budget) if self.budget else {},
             "habits": habits_to_json(self.habits),
+            "unfinished": unfinished and dataclasses.asdict(unfinished),
         }
         return stamped(state, _FORMAT, _MIGRATIONS)
 
     @classmethod
-    def from_json(cls, state: Json, game: Any) -> "Opponent[Any]":
-        """Rebuild from what `to_json` returned. The game is yours to give: no file loads code."""
+    def from_json(cls, state: Json, game: Any, style: Style | None = None) -> "Opponent[Any]":
+        """Rebuild from what `to_json` returned.
+
+        No file loads code, so the game is yours to give, and so is a style of your own.
+        """
         game = catalogue.game(game)
         with restoring(state, _FORMAT, _MIGRATIONS) as state:
-            pairing = Pairing.restore(state)
             if state["game"] != game.name:
                 raise InputError(f"it plays {state['game']}, not {game.name}.")
+            opponent: Opponent[Any] = cls(game, skill=Skill(), **state["budget"])
+            opponent._restore_session(state, style)
+            habits_from_json(state["habits"], opponent.habits)
+            if state["unfinished"] is not None:
+                opponent._saved_unfinished = Evidence.from_json(state["unfinished"])
             if state["rules"] != game.fingerprint:
                 logging.getLogger("playsense").warning(
                     "The rules of %s have changed since this player was saved. Their rating stays "
                     "on the old scale.",
                     game.name,
                 )
-            opponent = cls(game, skill=Skill(), **state["budget"])
-            opponent._pairing = pairing
-            habits_from_json(state["habits"], opponent.habits)
         return opponent
 
     def save(self, path: FilePath) -> None:
         write_json(path, self.to_json())
 
     @classmethod
-    def load(cls, path: FilePath, game: Any) -> "Opponent[Any]":
+    def load(cls, path: FilePath, game: Any, style: Style | None = None) -> "Opponent[Any]":
         with reading_json(path) as state:
-            return cls.from_json(state, game)
+            return cls.from_json(state, game, style)
+
+
+def habits_to_json(counts: Floats) -> dict[str, int]:
+    return {str(place): int(counts.flat[place]) for place in np.flatnonzero(counts)}
+
+
+def habits_from_json(saved: dict[str, int], counts: Floats) -> None:
+    for place, count in saved.items():
+        counts.flat[int(place)] = max(int(count), 0)

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
 
 from playsense.decision import Choice
 from playsense.skill.evidence import Evidence
 from playsense.skill.rating import Rating
+
+OutOfReach: TypeAlias = Literal["too strong", "too weak"] | None
 
 _MISTAKES_LISTED = 5
 
@@ -17,13 +20,13 @@ class Mistake:
     move: int | str
     better: int | str
     cost: float
-    """In the arena, health. Elsewhere the loss in value, where a win is 1 and a loss −1."""
+    """In points of a running score, or else in value, where a win is 1 and a loss −1."""
 
 
 @dataclass(frozen=True)
 class Report:
-    result: float
-    """The player's 1, 0.5 or 0."""
+    result: float | None
+    """The player's, from 0 to 1. It is None if they left before the match was decided."""
     hva: float
     """The mean projected trade of the opponent's moves: high if it kept having to catch up."""
     rating: Rating
@@ -36,8 +39,12 @@ class Report:
     decisions: tuple[Choice, ...] = field(repr=False)
     """Every decision of the opponent's: the moves, their values and the one chosen."""
     gap: float | None = None
-    """The opponent's final health less the player's, averaged over the rounds."""
+    """With a running score, the opponent's final lead, averaged over the rounds."""
     costliest: tuple[Mistake, ...] = ()
+    left: bool = False
+    """Whether the player left before the end, without resigning."""
+    out_of_reach: OutOfReach = None
+    """Set if the opponent cannot hold this player at the target, at any strength allowed."""
 
 
 def costliest(choices: Sequence[Choice]) -> tuple[Mistake, ...]:

@@ -5,7 +5,7 @@ import numpy as np
 from playsense.compiled import Stream, random_index
 from playsense.decision import Decision
 
-_BAND = 0.025  # of the greatest lead: 10 of 400 health
+_BAND = 0.025  # of the greatest lead
 
 
 def _any_of(marked: np.ndarray[tuple[int], np.dtype[np.bool_]], stream: Stream) -> int:

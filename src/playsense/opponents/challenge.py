@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from playsense.errors import InputError, check_target
-from playsense.opponents.dial import check_strength
+from playsense.opponents.strength import check_strength
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,10 +24,11 @@ class Challenge:
         for name, value in vars(self).items():  # NumPy's numbers would not save
             object.__setattr__(self, name, None if value is None else float(value))
 
-    def limit(self, wanted: float) -> float:
-        """Return the strength to play at. Past ±1 it passes, unless the designer set a limit."""
+    def limits(self, strongest: float) -> tuple[float, float]:
+        """Return the least and greatest strength to play at.
+
+        `strongest` is above 1 for an opponent that can search longer than it usually does.
+        """
         if self.strength is not None:
-            return self.strength
-        if self.floor > -1:
-            wanted = max(wanted, self.floor)
-        return min(wanted, self.ceiling) if self.ceiling < 1 else wanted
+            return self.strength, self.strength
+        return self.floor, self.ceiling if self.ceiling < 1 else strongest

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from playsense.errors import InputError
 from playsense.skill.evidence import Evidence
@@ -45,12 +45,13 @@ Score: TypeAlias = Annotated[
 
 def _checked_evidence(evidence: Evidence) -> Evidence:
     """Pydantic checks the fields' types. This checks the values that the models rely on."""
-    check_result(evidence.result)
+    if evidence.result is not None:
+        check_result(evidence.result)
     numbers = [evidence.strength or 0.0, evidence.decisions, *evidence.signals.values()]
     if not (all(abs(it) <= 1e9 for it in numbers) and evidence.decisions >= 0):
         raise InputError("The strength, the signals and the number of decisions are out of range.")
-    if not 0 <= evidence.doubt <= 1:
-        raise InputError(f"doubt is from 0 to 1, not {evidence.doubt}.")
+    if not 0 <= evidence.levelling <= 1:
+        raise InputError(f"levelling is from 0 to 1, not {evidence.levelling}.")
     for number, turn in enumerate(evidence.turns):
         if not 0 <= turn.chosen < len(turn.values) == len(turn.second_opinion) == len(turn.forced):
             raise InputError(f"turns.{number} needs lists of one length, with the move chosen.")
@@ -59,7 +60,16 @@ def _checked_evidence(evidence: Evidence) -> Evidence:
     return evidence
 
 
-CheckedEvidence: TypeAlias = Annotated[Evidence, AfterValidator(_checked_evidence)]
+def _with_todays_names(fields: Any) -> Any:
+    """Records and exports from version 0.1.0 call the levelling `doubt`."""
+    if not isinstance(fields, dict):
+        return fields
+    return {"levelling" if name == "doubt" else name: value for name, value in fields.items()}
+
+
+CheckedEvidence: TypeAlias = Annotated[
+    Evidence, BeforeValidator(_with_todays_names), AfterValidator(_checked_evidence)
+]
 
 
 def describe_errors(errors: list[Any]) -> str:

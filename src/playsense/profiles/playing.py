@@ -3,10 +3,8 @@
 from collections.abc import Iterable
 from typing import Any, cast
 
-from playsense.games.arena.arena import Arena
-from playsense.games.arena.habits import habits_from_json, habits_to_json
-from playsense.games.turns import TurnGame
-from playsense.matches.opponent import Opponent
+from playsense.matches.game import Game
+from playsense.matches.opponent import Opponent, habits_from_json, habits_to_json
 from playsense.matches.report import Report
 from playsense.profiles.answers import MatchAnswer
 from playsense.profiles.events import Event
@@ -18,14 +16,13 @@ from playsense.taste.results import Shift
 from playsense.taste.taste import Taste
 
 
-def opponent_for(store: Store, game: Arena | TurnGame, player: str, **terms: Any) -> Opponent[Any]:
+def opponent_for(store: Store, game: Game[Any], player: str, **terms: Any) -> Opponent[Any]:
     """Return an `Opponent` that knows the player. A target assigned to them overrides `target`."""
     profile = store.profile(record_name(game), player)
     if terms.get("style", "even") == "even" and (target := store.target(profile.player)):
         terms["target"] = target
-    opponent: Opponent[Any] = Opponent(cast(Any, game), skill=profile.skill, **terms)
-    if isinstance(game, Arena):
-        habits_from_json(cast(Json, profile.habits), opponent.habits)
+    opponent: Opponent[Any] = Opponent(game, skill=profile.skill, **terms)
+    habits_from_json(cast(Json, profile.habits), opponent.habits)
     return opponent
 
 

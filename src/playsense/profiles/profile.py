@@ -160,9 +160,12 @@ class Profile:
             **self._end_match(at, event.result, target),
         )
 
-    def _end_match(self, at: str, result: float, target: float) -> dict[str, Any]:
+    def _end_match(self, at: str, result: float | None, target: float) -> dict[str, Any]:
         self._matcher, self._match, self.moves, self._scores = None, "", 0, 0
-        self.new_points.append(Point(self.events, at, result, target, "elo", self.skill.rating()))
+        if result is not None:
+            self.new_points.append(
+                Point(self.events, at, result, target, "elo", self.skill.rating())
+            )
         return self.standing()
 
     def standing(self) -> dict[str, Any]:

@@ -2,10 +2,11 @@
 
 import functools
 from dataclasses import dataclass
+from typing import Any
 
 from playsense.games.arena.arena import Arena
-from playsense.games.turns import TurnGame
 from playsense.matches.calibrations import all_calibrations
+from playsense.matches.game import Game
 from playsense.skill.calibration import Calibration
 
 
@@ -23,7 +24,7 @@ class Scales(dict[str, Scale]):
         return Scale()
 
 
-def record_name(game: Arena | TurnGame) -> str:
+def record_name(game: Game[Any]) -> str:
     """Other rules are another game, so only the default arena goes under "arena"."""
     return _name(game.fingerprint)
 

@@ -83,14 +83,8 @@ class Search:
                 liveliness=means[LIVELINESS],
                 simulations=simulations,
             )
-        if not np.abs(values).max() <= 1.0:
-            raise InputError("The rules gave a score that is not a number from -1 to 1.")
-        lead, best = float(values.mean()), int(values.argmax())
         forced = (children["ends_in"][order] - UNPROVEN) * np.sign(values).astype(np.int64)
-        trade, winning = values - lead, best if forced[best] == 1 else None
-        return Decision(
-            moves, trade, trade, lead, winning=winning, forced=forced, simulations=simulations
-        )
+        return Decision.of_values(moves, values, forced, simulations)
 
 
 def _run_until(run: Callable[[int], int], deadline: float, batch: int) -> int:

@@ -23,7 +23,7 @@ from playsense.rules import CHANCE, NO_GUESS, OVER
 NODE = np.dtype(
     [
         ("mean", np.float64),
-        ("doubt", np.float32),  # 1/√visits, and 0 once the mean is proven
+        ("uncertainty", np.float32),  # 1/√visits, and 0 once the mean is proven
         ("chance", np.float32),
         ("move", np.int64),
         ("visits", np.int32),
@@ -148,7 +148,7 @@ def _most_promising(nodes: Records, node: Record, exploration: float, skip_prove
         child = nodes[index]
         if child.visits == 0:
             return index
-        promise = sign * child.mean + bonus * child.doubt
+        promise = sign * child.mean + bonus * child.uncertainty
         if promise > best and not (skip_proven and child.ends_in != UNPROVEN):
             best, best_index = promise, index
     return best_index
@@ -176,7 +176,7 @@ def back_up(nodes: Records, walks: Records, score: float) -> None:
     leaf = nodes[index]
     proving = walks[0].minimax and leaf.mover == OVER and leaf.ends_in == UNPROVEN
     if proving:
-        leaf.mean, leaf.doubt, leaf.ends_in = score, 0.0, 0
+        leaf.mean, leaf.uncertainty, leaf.ends_in = score, 0.0, 0
     if leaf.ends_in != UNPROVEN:
         score = leaf.mean
     while index != 0:
@@ -186,7 +186,7 @@ def back_up(nodes: Records, walks: Records, score: float) -> None:
             proving = node.mover != CHANCE and _prove(nodes, node)
         if node.ends_in == UNPROVEN:
             node.mean += (score - node.mean) / node.visits
-            node.doubt = 1.0 / math.sqrt(node.visits)
+            node.uncertainty = 1.0 / math.sqrt(node.visits)
         index = node.parent
     nodes[0].visits += 1
 
@@ -204,7 +204,7 @@ def _prove(nodes: Records, node: Record) -> bool:
         ):
             best, ends_in = sign * child.mean, child.ends_in
     if all_proven or best >= _WIN:
-        node.mean, node.doubt, node.ends_in = sign * best, 0.0, ends_in + 1
+        node.mean, node.uncertainty, node.ends_in = sign * best, 0.0, ends_in + 1
     return all_proven or best >= _WIN
 
 

@@ -28,7 +28,7 @@ class DecisionView:
 @dataclass(frozen=True)
 class ReportView:
     game: str
-    result: float
+    result: float | None
     rating: Rating
     summary: str
     matches: int

@@ -12,9 +12,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from playsense.errors import InputError
-from playsense.games.turns import TurnGame
 from playsense.matches.opponent import Opponent
-from playsense.matches.turn_match import TurnMatch
 from playsense.profiles.answers import MatchAnswer
 from playsense.profiles.fields import checked_name
 from playsense.profiles.playing import match_event, opponent_for
@@ -22,6 +20,8 @@ from playsense.profiles.store import Store
 from playsense.storage.cache import Cache
 from playsense.storage.errors import ConflictError, NotFoundError
 from playsense.storage.schema import open_matches
+from playsense.turns.game import TurnGame
+from playsense.turns.match import TurnMatch
 
 _CACHE_BYTES = 150_000_000  # a match that drops out is played through again
 
@@ -40,7 +40,7 @@ class OpenMatch:
     def size(self) -> int:
         """Roughly, the bytes of memory that it holds: mostly a search tree."""
         simulations = max((it.decision.simulations for it in self.match.decisions), default=0)
-        return 50_000 + 16 * simulations * self.match.board.game.rules.max_moves
+        return 50_000 + 16 * simulations * self.match.board.rules.max_moves
 
     def play(self, move: int) -> None:
         self.match.play(move)

@@ -1,1 +1,1 @@
-"""From decisions and results to ratings, difficulty and mastery."""
+"""One player's rating, difficulty and mastery, and a table of results."""

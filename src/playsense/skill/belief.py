@@ -19,7 +19,7 @@ from playsense.skill.grid import (
     rating_on,
     unpacked,
 )
-from playsense.skill.rating import Rating, check_result, result_chance
+from playsense.skill.rating import Rating, check_result, result_chance, result_likelihood
 
 
 class Belief(Saveable):
@@ -64,16 +64,14 @@ class Belief(Saveable):
         return float(np.interp(-check_target(target), -scores, self._grid))
 
     def record(self, strength: float, result: float) -> None:
-        """Learn from the player's result (1, 0.5 or 0) against a known strength, then drift."""
+        """Learn from the player's result (0 to 1) against a known strength, then drift."""
         result = check_result(result)
         if not math.isfinite(strength):
             raise InputError(f"The opponent's strength must be finite, not {strength}.")
         before = self.mean
         chances = self._model.chances(strength - self._centre)
-        if result == 0.5:
-            self._drift_from(self._weights * np.sqrt(chances * (1 - chances)))
-        else:
-            self._drift_from(self._weights * (chances if result else 1 - chances))
+        self._drift_from(self._weights * result_likelihood(chances, result))
+        if result in (0, 1):
             self._hold(before, 1 if result else -1)
 
     def _drift_from(self, weights: NDArray[np.floating]) -> None:

@@ -1,4 +1,4 @@
-"""One game's rating scale: its bots, its gauges, and how well they did on players left out."""
+"""One game's rating scale: its bots, its signal models, and their error on players left out."""
 
 import dataclasses
 import functools
@@ -14,8 +14,8 @@ from playsense.errors import InputError
 from playsense.saving import Json, Saveable
 from playsense.skill.choice_model import ChoiceModel
 from playsense.skill.evidence import Evidence
-from playsense.skill.gauge import Curve, Gauge
 from playsense.skill.rating import win_chance
+from playsense.skill.signal_model import Curve, SignalModel, rounded
 
 MEDIUM_ELO = 1500.0
 LEVEL_NAMES = ("random", "novice", "easy", "medium", "hard", "strongest")
@@ -36,15 +36,42 @@ class Accuracy:
     """Of the 90% intervals."""
 
 
+def _from_version_1(state: Json) -> Json:
+    models = {
+        kind: model | {"stand_ins": _guessed_stand_ins(model["parts"])}
+        for kind, model in state["gauges"].items()
+    }
+    return state | {"signal_models": models}
+
+
+def _guessed_stand_ins(parts: Json) -> Json:
+    """Version 1 fitted none. Take each part to follow the reading in proportion to its variance."""
+    quartiles = np.array([0.33, 0.45, 0.55, 0.67])  # their middles, along a part's range
+    values = {
+        name: np.interp(part["xs"][0] + quartiles * np.ptp(part["xs"]), part["xs"], part["ys"])
+        for name, part in parts.items()
+    }
+    mean = sum(typical.mean() for typical in values.values())
+    signals = {name: it for name, it in values.items() if name not in ("strength", "result")}
+    variance = sum(typical.var() for typical in signals.values()) + 1e-9
+    return {
+        name: rounded(
+            np.array([it.mean() - mean * it.var() / variance, it.var() / variance, it.std()])
+        )
+        for name, it in signals.items()
+    }
+
+
 @dataclass(frozen=True)
 class Calibration(Saveable):
     FORMAT = "calibration"
+    MIGRATIONS = (_from_version_1,)
 
     game: str
     """The fingerprint of the rules that it holds for."""
     bots: dict[str, float]
     """The Elo of each player of the ladder."""
-    gauges: dict[str, Gauge]
+    signal_models: dict[str, SignalModel]
     """By the kind of evidence that each reads."""
     matched: Curve
     """The Elo of the player whom the even opponent matches at each strength."""
@@ -105,7 +132,7 @@ class Calibration(Saveable):
         return cls(
             state["game"],
             dict(zip(state["bots"], _numbers(state["bots"].values()), strict=True)),
-            {kind: _gauge(**gauge) for kind, gauge in state["gauges"].items()},
+            {kind: _signal_model(model) for kind, model in state["signal_models"].items()},
             _curve(**state["matched"]),
             bool(state["counts_results"]),
             ChoiceModel(weights) if weights else None,
@@ -113,9 +140,16 @@ class Calibration(Saveable):
         )
 
 
-def _gauge(parts: Json, usual: Json, noise: Json, decisions: float, style: float) -> Gauge:
-    curves = {name: _curve(**part) for name, part in parts.items()}
-    return Gauge(curves, _curve(**usual), _curve(**noise), *_numbers([decisions, style]))
+def _signal_model(saved: Json) -> SignalModel:
+    parts = {name: _curve(**part) for name, part in saved["parts"].items()}
+    stand_ins = {name: _numbers(numbers) for name, numbers in saved["stand_ins"].items()}
+    if stand_ins.keys() != parts.keys() - {"strength", "result"} or {
+        *map(len, stand_ins.values())
+    } - {3}:
+        raise InputError("its signals and their stand-ins do not pair up.")
+    decisions, style = _numbers([saved["decisions"], saved["style"]])
+    usual, noise = _curve(**saved["usual"]), _curve(**saved["noise"])
+    return SignalModel(parts, usual, noise, decisions, style, stand_ins)
 
 
 def _curve(xs: Iterable[float], ys: Iterable[float]) -> Curve:

@@ -13,7 +13,7 @@ import numpy as np
 
 from playsense.compiled import Floats
 from playsense.errors import InputError
-from playsense.skill.evidence import EVEN_SPREAD, Turn
+from playsense.skill.evidence import EVEN_SPREAD, ReviewedTurn
 
 TRAITS = 12
 WEIGHTS = 3 * TRAITS + 2
@@ -31,7 +31,7 @@ class ChoiceModel:
         if len(self.weights) != WEIGHTS:
             raise InputError(f"its choice model does not have {WEIGHTS} weights.")
 
-    def level(self, turns: Sequence[Turn]) -> float:
+    def level(self, turns: Sequence[ReviewedTurn]) -> float:
         """Return the expected level of a player who made these moves."""
         moves, weights = Moves(turns), np.array(self.weights)
         powers = np.vander(_LEVELS, 3, increasing=True)
@@ -50,7 +50,7 @@ def slip_chances(powers: Floats, weights: Floats) -> Floats:
 class Moves:
     """The legal moves of many turns, end to end, each with a row of traits."""
 
-    def __init__(self, turns: Sequence[Turn]) -> None:
+    def __init__(self, turns: Sequence[ReviewedTurn]) -> None:
         self.counts = np.array([len(turn.values) for turn in turns])
         self._starts = np.cumsum(self.counts) - self.counts
         self.chosen = self._starts + [turn.chosen for turn in turns]

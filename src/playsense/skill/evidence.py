@@ -1,7 +1,6 @@
 """What one match shows of a player, boiled down to a few numbers that a calibration can weigh."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
@@ -10,18 +9,19 @@ import numpy as np
 
 from playsense.compiled import Floats, Ints, kernel
 from playsense.decision import Choice
+from playsense.saving import Json
 
 Signals: TypeAlias = dict[str, float]
 Kind: TypeAlias = Literal["live", "effort", "recorded"]
 
+OWN = "own_"  # begins the name of each signal that comes from a review of the player's moves
 EVEN_SPREAD = 0.05  # added to the spread of the values, so that a level position says little
 
 _MEASURES = ("root_regret", "advantage", "edge", "rank", "stake")
-_EVEN_HEALTH = 1.0  # the same in the arena
 
 
 @dataclass(frozen=True)
-class Turn:
+class ReviewedTurn:
     """A turn of the player's, as a review saw it. Each list has an item for each legal move."""
 
     chosen: int
@@ -36,22 +36,43 @@ class Turn:
 class Evidence:
     """All that is needed to update a rating. It is plain data, and replaying it never searches."""
 
-    result: float
-    """The player's 1, 0.5 or 0."""
+    result: float | None
+    """The player's, from 0 to 1. It is None if they left before the match was decided."""
     strength: float | None = None
     """That of our opponent, if it had one."""
     signals: Signals = field(default_factory=dict)
+    """By name. A signal whose meaning changes gets a new version in its name, as in `pace/2`."""
     decisions: int = 0
     """How many the signals rest on."""
     kind: Kind = "live"
     """Against the even opponent; the same without the player's moves; or against anyone."""
-    turns: list[Turn] = field(default_factory=list, repr=False)
-    doubt: float = 0.0
+    turns: list[ReviewedTurn] = field(default_factory=list, repr=False)
+    levelling: float = 0.0
     """How far our opponent left its strength to keep the game level, from 0 to 1."""
+    left: bool = False
+    """Whether the player left before the end, without resigning."""
+
+    @classmethod
+    def from_json(cls, fields: Json) -> "Evidence":
+        """Rebuild from what `dataclasses.asdict` gave."""
+        turns: Json = {"turns": [ReviewedTurn(**turn) for turn in fields["turns"]]}
+        return cls(**fields | turns)
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether the match showed nothing at all."""
+        return self.result is None and not self.decisions
+
+
+def prefixed(prefix: str, signals: Signals) -> Signals:
+    return {prefix + name: value for name, value in signals.items()}
 
 
 def hva(choices: Sequence[Choice]) -> float:
-    """Return the Heuristic Value Average: the mean projected trade of the moves chosen."""
+    """Return the Heuristic Value Average of Demediuk and others (2018).
+
+    It is the mean projected trade of the moves chosen.
+    """
     return float(np.mean([choice.trade for choice in choices])) if choices else 0.0
 
 
@@ -85,22 +106,6 @@ def move_signals(choices: Sequence[Choice]) -> Signals:
     _tally(np.concatenate(qualities), starts, chosen, totals)
     signals = dict(zip(_MEASURES, (totals / len(choices)).tolist(), strict=True))
     return signals | {"share": signals["advantage"] / (signals["stake"] + EVEN_SPREAD)}
-
-
-def habit_signals(choices: Sequence[Choice]) -> Signals:
-    """Whether a side reads the situation, in a game where the same moves come up again and again.
-
-    `timing` is how much better its moves were than the same moves made at random moments.
-    """
-    uses = Counter(choice.move for choice in choices)
-    timing = 0.0
-    for choice in choices:
-        quality = choice.decision.quality
-        habit = np.array([uses[move] for move in choice.decision.moves])
-        usual = habit @ quality / habit.sum()
-        timing += (quality[choice.index] - usual) / (quality.std() + _EVEN_HEALTH)
-    shares = np.array(list(uses.values())) / len(choices)
-    return {"timing": float(timing / len(choices)), "variety": float(-shares @ np.log(shares))}
 
 
 @kernel

@@ -21,19 +21,33 @@ _FLUKE = 0.01  # the share of results that say nothing of strength, such as a dr
 
 @dataclass(frozen=True)
 class Rating:
-    """An estimate of strength, and the interval that holds the truth nine times in ten."""
+    """An estimate of strength, and the interval that holds the truth nine times in ten.
+
+    One end is infinite for a player who wins, or loses, every match however the opponent plays.
+    """
 
     elo: float
     low: float
     high: float
 
     def __str__(self) -> str:
-        return f"{self.elo:.0f} (90%: {self.low:.0f} to {self.high:.0f})"
+        interval = f"{self.low:.0f} to {self.high:.0f}"
+        if self.high == math.inf:
+            interval = f"{self.low:.0f} or more"
+        elif self.low == -math.inf:
+            interval = f"{self.high:.0f} or less"
+        return f"{self.elo:.0f} (90%: {interval})"
 
     @property
     def sd(self) -> float:
-        """The standard deviation of a normal distribution with this interval."""
-        return (self.high - self.low) / (2 * INTERVAL_SDS)
+        """The standard deviation of a normal distribution with this interval, or its finite end."""
+        if math.isinf(width := self.high - self.low):
+            width = 2 * min(self.high - self.elo, self.elo - self.low)
+        return width / (2 * INTERVAL_SDS)
+
+    def to_json(self) -> dict[str, float | None]:
+        """JSON has no infinity, so an open end is null."""
+        return {name: None if math.isinf(elo) else elo for name, elo in vars(self).items()}
 
 
 def win_chance(lead: ArrayLike) -> NDArray[np.float64]:
@@ -46,8 +60,25 @@ def result_chance(lead: ArrayLike) -> NDArray[np.float64]:
     return _FLUKE / 2 + (1 - _FLUKE) * win_chance(lead)
 
 
+def result_likelihood(chance: ArrayLike, result: ArrayLike) -> NDArray[np.float64]:
+    """Return how well each expected score explains a result from 0 to 1.
+
+    This is the Bernoulli likelihood, in which a draw is half of a win and half of a loss.
+    """
+    chance, result = np.asarray(chance, np.float64), np.asarray(result, np.float64)
+    return np.asarray(chance**result * (1 - chance) ** (1 - result))
+
+
+def flattening(variance: ArrayLike) -> NDArray[np.float64]:
+    """Return how much the win curve's slope falls when the lead has this variance, in logits.
+
+    This is MacKay's (1992) approximation, which is also Glicko's g.
+    """
+    return np.asarray(1 / np.sqrt(1 + np.pi / 8 * np.asarray(variance)))
+
+
 def check_result(result: float) -> float:
     """Return a player's result as a float, or refuse it."""
-    if not isinstance(result, numbers.Real | np.bool_) or result not in (0, 0.5, 1):
-        raise InputError(f"A result is 1 (the player won), 0.5 or 0, not {result!r}.")
+    if not isinstance(result, numbers.Real | np.bool_) or not 0 <= result <= 1:
+        raise InputError(f"A result is from 0 (the player lost) to 1 (won), not {result!r}.")
     return float(result)

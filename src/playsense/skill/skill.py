@@ -1,5 +1,7 @@
 """All that is known of one player's skill in one game."""
 
+import dataclasses
+import math
 from typing import Self
 
 from playsense.errors import InputError
@@ -8,11 +10,17 @@ from playsense.skill.belief import Belief
 from playsense.skill.calibration import MEDIUM_ELO, Calibration
 from playsense.skill.evidence import Evidence
 from playsense.skill.rating import Rating, check_result
-from playsense.skill.tracker import TOO_WIDE_TO_TELL, Tracker
+from playsense.skill.rating_filter import TOO_WIDE_TO_TELL, RatingFilter
 
 _ELO_A_STRENGTH = 1600.0  # roughly; the belief learns each game's own slope
 _USUAL_STRENGTH = 0.3
-_DOUBT_UNCALIBRATED, _DOUBT_CALIBRATED = 600.0, 150.0
+_SD_UNCALIBRATED, _SD_CALIBRATED = 600.0, 150.0
+_WORST_PLAY = -0.8  # from here down the opponent all but always plays its worst move
+_OPEN_STREAK = 8  # a run so long comes by luck to an even player once in 256 times
+
+
+def _from_version_1(state: Json) -> Json:
+    return state | {"filter": state["tracker"], "left": 0, "streak": 0, "last_strength": 0.0}
 
 
 class Skill(Saveable):
@@ -23,13 +31,18 @@ class Skill(Saveable):
     """
 
     FORMAT = "skill"
+    MIGRATIONS = (_from_version_1,)
 
     def __init__(self, calibration: Calibration | None = None) -> None:
         self.calibration = calibration
         self.matches = 0
-        self._tracker = Tracker(calibration) if calibration else None
-        doubt = _DOUBT_CALIBRATED if calibration else _DOUBT_UNCALIBRATED
-        self._correction = Belief(0.0, doubt, slope_doubt=3)
+        """How many have shown something of the player."""
+        self.left = 0
+        """How many the player left before the end, without resigning."""
+        self._streak, self._last_strength = 0, 0.0
+        self._filter = RatingFilter(calibration) if calibration else None
+        sd = _SD_CALIBRATED if calibration else _SD_UNCALIBRATED
+        self._correction = Belief(0.0, sd, slope_doubt=3)
         self._rating = self._rate()
 
     @property
@@ -42,11 +55,11 @@ class Skill(Saveable):
 
     def summary(self) -> str:
         """Tell the rating in plain words."""
-        if self._tracker is not None:
-            return f"Rated {self._rating}: {self._tracker.verdict()}."
+        if self._filter is not None:
+            return f"Rated {self._rating}: {self._filter.verdict()}."
         if self.matches and self._rating == Skill().rating():
             return "Not rated: against a baseline that needs a scale. Run `playsense calibrate`."
-        vague = self._rating.sd > TOO_WIDE_TO_TELL * _DOUBT_UNCALIBRATED
+        vague = self._rating.sd > TOO_WIDE_TO_TELL * _SD_UNCALIBRATED
         verdict = "Too little to tell yet:" if vague else "Rated"
         return f"{verdict} {self._rating}, from results alone, as this game has no calibration."
 
@@ -54,13 +67,22 @@ class Skill(Saveable):
         """Return the strength at which the player's expected score is `target`."""
         return self._rated_strength() + self._correction.strength_for(target) / _ELO_A_STRENGTH
 
+    def chance_against(self, strength: float) -> float:
+        """Return the player's expected score against the opponent at this strength."""
+        return self._correction.chance(self._beyond_rating(strength))
+
     def record(self, evidence: Evidence) -> None:
-        check_result(evidence.result)
-        if evidence.strength is not None:
-            beyond_rating = evidence.strength - self._rated_strength()
-            self._correction.record(_ELO_A_STRENGTH * beyond_rating, evidence.result)
-        if self._tracker is not None:
-            self._tracker.record(evidence)
+        result, strength = evidence.result, evidence.strength
+        if result is not None:
+            check_result(result)
+        if result is not None and strength is not None:
+            self._correction.record(self._beyond_rating(strength), result)
+            self._extend_streak(strength, result)
+        self.left += evidence.left
+        if evidence.is_empty:
+            return
+        if self._filter is not None:
+            self._filter.record(evidence)
         self.matches += 1
         self._rating = self._rate()
 
@@ -76,26 +98,49 @@ class Skill(Saveable):
             return _USUAL_STRENGTH
         return self.calibration.strength_at(self._rating.elo)
 
+    def _beyond_rating(self, strength: float) -> float:
+        return _ELO_A_STRENGTH * (strength - self._rated_strength())
+
+    def _extend_streak(self, strength: float, result: float) -> None:
+        """Count wins in a row against an opponent that gets no harder, and losses likewise."""
+        if result == 1 and strength <= self._last_strength:
+            self._streak = max(self._streak, 0) + 1
+        elif result == 0 and (strength >= self._last_strength or strength <= _WORST_PLAY):
+            self._streak = min(self._streak, 0) - 1
+        else:
+            self._streak = 0
+        self._last_strength = strength
+
     def _rate(self) -> Rating:
-        if self._tracker is not None:
-            return self._tracker.rating()
-        nominal = self._correction.rating()
-        return Rating(*(MEDIUM_ELO + elo for elo in (nominal.elo, nominal.low, nominal.high)))
+        if self._filter is not None:
+            rating = self._filter.rating()
+        else:
+            rating = Rating(*(MEDIUM_ELO + elo for elo in vars(self._correction.rating()).values()))
+        # After such a streak only the prior and the edge of the grid would bound the interval.
+        if self._streak >= _OPEN_STREAK:
+            return dataclasses.replace(rating, high=math.inf)
+        if self._streak <= -_OPEN_STREAK:
+            return dataclasses.replace(rating, low=-math.inf)
+        return rating
 
     def _state(self) -> Json:
         return {
             "matches": self.matches,
+            "left": self.left,
+            "streak": self._streak,
+            "last_strength": self._last_strength,
             "correction": self._correction.to_json(),
             "calibration": self.calibration and self.calibration.to_json(),
-            "tracker": self._tracker and self._tracker.state(),
+            "filter": self._filter and self._filter.state(),
         }
 
     @classmethod
     def _restore(cls, state: Json) -> Self:
         skill = cls(state["calibration"] and Calibration.from_json(state["calibration"]))
-        skill.matches = max(int(state["matches"]), 0)
+        skill.matches, skill.left = max(int(state["matches"]), 0), max(int(state["left"]), 0)
+        skill._streak, skill._last_strength = int(state["streak"]), float(state["last_strength"])
         skill._correction = Belief.from_json(state["correction"])
-        if skill._tracker is not None:
-            skill._tracker.restore(state["tracker"])
+        if skill._filter is not None:
+            skill._filter.restore(state["filter"])
         skill._rating = skill._rate()
         return skill

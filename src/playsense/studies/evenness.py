@@ -1,6 +1,5 @@
 """Is the opponent even, and does it feel fair? The published rule beside ours, on the same bots."""
 
-import dataclasses
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,25 +8,18 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from playsense.games.arena.arena import Arena
-from playsense.matches.arena_match import ArenaMatch
-from playsense.matches.bots import check_bot
+from playsense.bots.fairness import fairness
+from playsense.bots.names import family, parse_bot
+from playsense.bots.sparring import spar
 from playsense.matches.calibrations import find_calibration
-from playsense.matches.catalogue import Game
-from playsense.matches.fairness import fairness
-from playsense.matches.ladder import family
+from playsense.matches.game import Game
+from playsense.matches.match import Match
 from playsense.matches.opponent import Opponent
-from playsense.matches.sparring import spar
-from playsense.matches.turn_match import TurnMatch
 from playsense.parallel import spread
 
 SETTLING_MATCHES = 10
 NEAR_GAP = 30
 
-_ARENA_BOTS = (
-    *("random", "one-button", "rush", "zone", "guard", "poke", "fireball", "slide", "hit-and-run"),
-    *("easy", "medium", "search:60~0.3", "uct:100"),
-)
 _STEP_UP, _STEP_TOLERANCE, _MOST_PAIRS = 200, 60, 6
 
 
@@ -35,7 +27,7 @@ _STEP_UP, _STEP_TOLERANCE, _MOST_PAIRS = 200, 60, 6
 class Series:
     """One bot's run of matches against one opponent, which remembers it throughout."""
 
-    game: Game
+    game: Game[Any]
     bot: str
     style: str
     target: float
@@ -45,6 +37,7 @@ class Series:
 
 @dataclass(frozen=True)
 class Evenness:
+    game: Game[Any]
     series: pl.DataFrame
     """A row for each series: score, serial correlation and fairness, after the settling matches."""
     matches: pl.DataFrame
@@ -52,19 +45,8 @@ class Evenness:
     """A settled player's score as usual, and when a stronger bot of its family stands in."""
 
 
-def usual_bots(game: Game) -> list[str]:
-    """Four of the arena's scripts, and two styles in other games, played no part in any tuning."""
-    if isinstance(game, Arena):
-        return list(_ARENA_BOTS)
-    small, large = game.budget_share(0.02), game.budget_share(0.1)
-    return [
-        *("random", "novice", "easy", "medium", "hard", "tactician:2", "centrist:2", "shadow:1"),
-        *(f"flat:{small}", f"uct:{small}", f"uct:{large}", f"search:{large}~0.15"),
-    ]
-
-
 def study_evenness(
-    game: Game,
+    game: Game[Any],
     *,
     bots: Sequence[str] = (),
     targets: Sequence[float] = (0.3, 0.5, 0.7),
@@ -73,7 +55,9 @@ def study_evenness(
 ) -> Evenness:
     """The published rule does not learn, so a third as many matches show it well enough."""
     plans = [("rosas", 0.5, -(-matches // 3)), *(("even", target, matches) for target in targets)]
-    players = [check_bot(game, bot) for bot in bots or usual_bots(game)]
+    players = list(bots or game.bots.study_players())
+    for bot in players:
+        parse_bot(game, bot)
     runs = [
         Series(game, bot, *plan, 1000 * seed + number)
         for number, (bot, plan) in enumerate(itertools.product(players, plans))
@@ -88,6 +72,7 @@ def study_evenness(
         for number, (usual, better, gain) in enumerate(_pairs_a_step_apart(game))
     ]
     return Evenness(
+        game,
         pl.DataFrame(summaries, infer_schema_length=None),
         pl.DataFrame([row for part in rows for row in part], infer_schema_length=None),
         pl.DataFrame(spread(_good_days, days, label="Good days")),
@@ -108,7 +93,7 @@ def _run(series: Series) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     settling = SETTLING_MATCHES if series.style == "even" else 0
     rows: list[dict[str, Any]] = []
 
-    def settled() -> Iterator[ArenaMatch | TurnMatch]:
+    def settled() -> Iterator[Match]:
         played = spar(_opponent(series), series.bot, settling + series.matches, seed=series.seed)
         for number, match in enumerate(played, 1):
             report = match.report(review=False)
@@ -117,7 +102,7 @@ def _run(series: Series) -> tuple[dict[str, Any], list[dict[str, Any]]]:
             if number > settling:
                 yield match
 
-    measures = dataclasses.asdict(fairness(settled()))
+    measures = fairness(settled()).to_json()
     thirds = dict(zip(("early", "middle", "late"), measures.pop("blunders_by_third"), strict=True))
     results = np.array([row["result"] for row in rows[settling:]])
     varied = len(results) > 2 and np.ptp(results[1:]) > 0 and np.ptp(results[:-1]) > 0
@@ -128,7 +113,7 @@ def _run(series: Series) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     }, rows
 
 
-def _pairs_a_step_apart(game: Game) -> list[tuple[str, str, float]]:
+def _pairs_a_step_apart(game: Game[Any]) -> list[tuple[str, str, float]]:
     calibration = find_calibration(game)
     elos = calibration.bots if calibration else {}
     pairs = [

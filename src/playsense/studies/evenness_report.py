@@ -40,19 +40,21 @@ def _figures(study: Evenness, style: str) -> dict[str, str]:
         "The same by third of the match": ", ".join(f"{share:.1%}" for share in thirds),
         "Lead changes a match": f"{column('lead_changes').mean():.1f}",
     }
+    for name, (label, form) in study.game.measures.items():
+        values = column(name)[~np.isnan(column(name))]
+        span = f"{values.min():{form}} to {values.max():{form}}" if len(values) else "none"
+        figures[f"{label[0].upper()}{label[1:]}, by bot"] = span
     if matches["gap"].null_count():
         return figures
     gaps = matches["gap"].to_numpy()
     return figures | {
-        "Final health gap, mean ± sd": f"{gaps.mean():+.1f} ± {gaps.std():.1f}",
+        f"Final {study.game.score_name} gap, mean ± sd": f"{gaps.mean():+.1f} ± {gaps.std():.1f}",
         f"Within {NEAR_GAP}": f"{np.mean(np.abs(gaps) <= NEAR_GAP):.1%}",
-        "HP dealt a second, least of any bot": f"{column('damage_rate').min():.1f}",
-        "Idle moves": f"{column('idle').mean():.0%}",
     }
 
 
-def write_report(study: Evenness, game: str, folder: FilePath) -> Path:
-    report = Report(f"How even is the opponent? {game}")
+def write_report(study: Evenness, folder: FilePath) -> Path:
+    report = Report(f"How even is the opponent? {study.game.name}")
     report.text(
         "The players are simulated. Each bot meets one opponent, which remembers it. Gaps count "
         f"every match; scores and fairness leave out our opponent's first {SETTLING_MATCHES}."
@@ -89,8 +91,8 @@ def _add_scores(report: Report, study: Evenness) -> None:
 
 
 def _add_gaps(report: Report, study: Evenness) -> None:
-    report.heading("Final health gaps")
-    x, y = "the opponent's health less the player's", "share of matches"
+    report.heading(f"Final {study.game.score_name} gaps")
+    x, y = f"the opponent's {study.game.score_name} less the player's", "share of matches"
     with panels(list(_NAMES.values()), x=x, y=y) as (figure, axes):
         for number, (style, panel) in enumerate(zip(_NAMES, axes, strict=True)):
             gaps = _even_rows(study.matches, style)["gap"].to_numpy().clip(-200, 200)

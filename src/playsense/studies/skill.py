@@ -10,16 +10,15 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from playsense.bots.sparring import spar
+from playsense.bots.tournaments import Played, ladder_ratings, round_robin
 from playsense.errors import import_extra
-from playsense.games.arena.arena import Arena
-from playsense.matches.calibrations import calibration_for
-from playsense.matches.catalogue import Game
-from playsense.matches.ladder import Played, ladder_ratings, round_robin
+from playsense.fitting.calibrating import calibration_for
+from playsense.fitting.scale import accuracy_of
+from playsense.matches.game import Game
 from playsense.matches.opponent import Opponent
-from playsense.matches.sparring import spar
 from playsense.parallel import spread
 from playsense.skill.calibration import Calibration
-from playsense.skill.fitting import accuracy_of
 from playsense.skill.mastery import Mastery, Progress
 from playsense.skill.rating import ELO_PER_LOGIT, INTERVAL_SDS, Rating
 from playsense.skill.skill import Skill
@@ -27,15 +26,6 @@ from playsense.skill.skill import Skill
 GAMES_A_RUN = 10
 TRUESKILL_GAMES = 40
 SHORT_BY, SHORT_MATCHES, ABOVE_MATCHES = 100, 50, 30
-
-# No calibration has seen the styles of the first eight.
-_ARENA_BOTS = (
-    *("poke", "fireball", "slide", "hit-and-run", "turtle", "air-raid", "bully", "mirror"),
-    *("strength:0.05", "strength:0.19", "strength:0.3", "uct:50~0.55", "uct:50~0.75"),
-    *("search:45~0.45", "search:45~0.6", "search:150~0.8"),
-)
-_ARENA_ANCHORS = ("random", "novice", "easy", "medium", "rush", "zone", "counter", "sweep")
-_TURN_ANCHORS = ("random", "novice", "easy", "medium", "hard", "strongest", "tactician:2")
 
 
 @dataclass(frozen=True)
@@ -54,25 +44,11 @@ def has_trueskill() -> bool:
     return importlib.util.find_spec("trueskill") is not None
 
 
-def held_out_bots(game: Game) -> list[str]:
-    if isinstance(game, Arena):
-        return list(_ARENA_BOTS)
-    budget = game.budget_share
-    # Centrist and shadow are styles that no calibration has seen.
-    return [
-        *("strength:0.04", "strength:0.33", "strength:0.47", "strength:0.72"),
-        *("centrist:1", "centrist:2", "centrist:4", "shadow:2", "tactician:3~0.3"),
-        *(f"uct:{budget(share)}" for share in (0.002, 0.025, 0.15, 1.0)),
-        *(f"flat:{budget(0.015)}", f"search:{budget(0.05)}~0.25", f"search:{budget(0.6)}"),
-    ]
-
-
 def study_skill(
-    game: Game, *, runs: int = 10, learners: int = 2, cycles: int = 3, seed: int = 0
+    game: Game[Any], *, runs: int = 10, learners: int = 2, cycles: int = 3, seed: int = 0
 ) -> SkillStudy:
     """Each bot plays `runs` runs of ten matches as a stranger, and `learners` runs of fifty."""
-    calibration, bots = calibration_for(game), held_out_bots(game)
-    anchors = _ARENA_ANCHORS if isinstance(game, Arena) else _TURN_ANCHORS
+    calibration, (bots, anchors) = calibration_for(game), game.bots.held_out()
     games = round_robin(game, [*bots, *anchors], meetings=2 * cycles, seed=seed + 1_000_003)
     measured = {bot: rating.elo for bot, rating in ladder_ratings(games).items()}
     shift = float(np.mean([calibration.bots[bot] - measured[bot] for bot in anchors]))
@@ -114,7 +90,7 @@ def study_skill(
     return SkillStudy(game.name, truth, ratings, _accuracy(ratings), pl.DataFrame(mastery))
 
 
-def _run(job: tuple[Game, Calibration, str, str, int, int]) -> list[tuple[Rating, float]]:
+def _run(job: tuple[Game[Any], Calibration, str, str, int, int]) -> list[tuple[Rating, float]]:
     game, calibration, bot, style, matches, seed = job
     skill = Skill(calibration if style == "even" else None)
     opponent: Opponent[Any] = Opponent(game, style=style, skill=skill, seed=seed)

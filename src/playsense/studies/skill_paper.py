@@ -9,11 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from playsense.bots.sparring import play_bots, spar
 from playsense.compiled import new_stream
 from playsense.errors import import_extra
-from playsense.games.arena.arena import Arena, result_of
+from playsense.fighting.game import FightingGame
+from playsense.games.arena.arena import result_of
 from playsense.matches.opponent import Opponent
-from playsense.matches.sparring import play_bots, spar
 from playsense.parallel import spread
 from playsense.skill.skill import Skill
 from playsense.studies.skill import has_trueskill
@@ -33,7 +34,7 @@ class PaperStudy:
     """Every round's final health gap, for ROSAS and for our opponent."""
 
 
-def study_paper(arena: Arena, *, games: int = 10, seed: int = 0) -> PaperStudy:
+def study_paper(arena: FightingGame, *, games: int = 10, seed: int = 0) -> PaperStudy:
     runs = list(itertools.product(("rosas", "even"), BOTS))
     jobs = [
         (arena, style, bot, games, 100 * seed + number) for number, (style, bot) in enumerate(runs)
@@ -61,7 +62,7 @@ def study_paper(arena: Arena, *, games: int = 10, seed: int = 0) -> PaperStudy:
     return PaperStudy(ranking.sort("hva", descending=True), trades, gaps)
 
 
-def _against(job: tuple[Arena, str, str, int, int]) -> tuple[list[float], list[int]]:
+def _against(job: tuple[FightingGame, str, str, int, int]) -> tuple[list[float], list[int]]:
     arena, style, bot, games, seed = job
     trades, gaps = [], []
     for match in spar(
@@ -72,11 +73,11 @@ def _against(job: tuple[Arena, str, str, int, int]) -> tuple[list[float], list[i
     return trades, gaps
 
 
-def _duel(job: tuple[Arena, str, str, int, int]) -> float:
+def _duel(job: tuple[FightingGame, str, str, int, int]) -> float:
     arena, first, second, seed, number = job
     stream = new_stream(seed, number, 2)
     rounds = [play_bots(arena, first, second, stream) for _ in range(arena.rounds)]
-    return result_of(played.result - 0.5 for played in rounds)
+    return result_of((played.result or 0.0) - 0.5 for played in rounds)
 
 
 def _score(bot: str, pairs: list[tuple[str, str]], results: list[float]) -> float:

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from playsense.fitting.scale import CHECKPOINTS
 from playsense.saving import FilePath
-from playsense.skill.fitting import CHECKPOINTS
 from playsense.studies.plots import COLOURS, line_style, panels
 from playsense.studies.report import Report
 from playsense.studies.skill import (

@@ -12,9 +12,10 @@ from pyftg.socket.aio.gateway import Gateway
 
 from playsense.bridges.fightingice.agent import Agent
 from playsense.bridges.fightingice.connection import GameLostError, play
-from playsense.bridges.fightingice.replay_files import read_replay
 from playsense.bridges.sides import contender
 from playsense.errors import InputError
+from playsense.fighting.game import FightingGame
+from playsense.fighting.replay_files import read_replay
 from playsense.games.arena.arena import Round
 
 CHARACTERS = Path(__file__).with_name("recorded") / "characters"
@@ -39,7 +40,7 @@ def test_plays_exactly_as_at_home_from_the_delayed_frame(player, agent, game, me
     (match,) = play(agent(player), "RandomAI", port=server.port)
 
     replay, expected = read_replay(recorded / "v7.1.dat", characters=CHARACTERS), []
-    side = contender(replay.arena, player, 1)(1)
+    side = contender(FightingGame(**replay.terms), player, 1)(1)
     for key_log in replay.key_logs:
         at_home, seat = Round(replay.arena), side.new_seat()
         at_home.ask(seat, 1)

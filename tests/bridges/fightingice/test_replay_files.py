@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from playsense.bridges.fightingice.replay_files import read_replay
-from playsense.bridges.recordings import read_for_rating
+import playsense
 from playsense.errors import InputError
+from playsense.fighting.replay_files import read_replay
 
 HEADER, FRAME = 24, 40
 CHARACTERS = Path(__file__).with_name("recorded") / "characters"
@@ -128,11 +128,12 @@ def test_files_rated_together_share_an_arena(recorded, tmp_path):
     short.write_bytes(whole.read_bytes()[: HEADER + 5 * FRAME])  # it fits either version
     rows = (f"{first},{second}" for first, second in read_recorded(whole).key_logs[0])
     keys.write_text("\n".join(["p1_keys,p2_keys", *rows]))
-    arena, recordings = read_for_rating([short, keys, whole], characters=CHARACTERS)
+    game = playsense.game("arena", characters=CHARACTERS)
+    arena, recordings = game.read_recordings([short, keys, whole])
     assert (arena.rule_set, arena.seconds) == ("7.1", 10)
     assert [len(recording.moves) for recording in recordings] == [5, 600, 600, 600, 600]
     with pytest.raises(InputError, match="rate these apart"):
-        read_for_rating([whole, recorded / "v7.0.dat"], characters=CHARACTERS)
+        game.read_recordings([whole, recorded / "v7.0.dat"])
 
 
 def test_replay_command(cli, recorded, tmp_path):

@@ -6,9 +6,9 @@ import pytest
 
 import playsense
 from playsense import Key
+from playsense.fighting.key_logs import frame_table, read_key_log
 from playsense.games.arena.actions import Action
 from playsense.games.arena.arena import Round
-from playsense.matches.replays import frame_table, read_key_log
 
 DOWN_RIGHT = Key.DOWN + Key.RIGHT
 

@@ -10,8 +10,9 @@ from playsense.bridges.fightingice.agreement import explains
 from playsense.bridges.fightingice.bout import Bout, Match
 from playsense.bridges.sides import Side, contender
 from playsense.errors import InputError, import_extra
+from playsense.fighting.game import FightingGame
 from playsense.games.arena.actions import Key
-from playsense.games.arena.arena import Arena, Round
+from playsense.games.arena.arena import Round
 from playsense.saving import FilePath
 
 pyftg = import_extra("pyftg", "fightingice")
@@ -61,7 +62,7 @@ class Agent(pyftg.AIInterface):  # type: ignore[misc, name-defined]
 
     def _rehearse(self) -> None:
         """Refuse bad arguments and load the compiled code before any game waits for us."""
-        arena = Arena(characters=self.characters, seconds=self._seconds)
+        arena = FightingGame(characters=self.characters, seconds=self._seconds)
         trial, seat = Round(arena), self._contender(arena)(0).new_seat()
         for _ in range(3):
             explains(arena, trial.frame, trial.step(trial.ask(seat, 0), 0))
@@ -79,9 +80,9 @@ class Agent(pyftg.AIInterface):  # type: ignore[misc, name-defined]
             raise InputError(f"The sides must start with equal health, not {hp} and {other_hp}.")
         (p1, p2), side = game_data.character_names, 0 if player_number else 1
         terms = {"characters": self.characters, "p1": p1, "p2": p2, "seconds": self._seconds}
-        arenas = [Arena(hp=hp, rules=rules, **terms) for rules in self._rule_sets]
+        arenas = [FightingGame(hp=hp, rules=rules, **terms) for rules in self._rule_sets]
 
-        def take_side(arena: Arena) -> Side:
+        def take_side(arena: FightingGame) -> Side:
             if arena.fingerprint not in self._contenders:
                 self._contenders[arena.fingerprint] = self._contender(arena)
             return self._contenders[arena.fingerprint](side)

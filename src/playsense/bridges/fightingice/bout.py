@@ -8,10 +8,11 @@ from typing import Any
 
 from playsense.bridges.fightingice.agreement import explains
 from playsense.bridges.fightingice.frames import FrameReader
-from playsense.bridges.fightingice.replay_files import read_replay
 from playsense.bridges.sides import Side
 from playsense.errors import InputError
-from playsense.games.arena.arena import Arena, Round
+from playsense.fighting.game import FightingGame
+from playsense.fighting.replay_files import read_replay
+from playsense.games.arena.arena import Round
 from playsense.games.arena.frame import Frame
 from playsense.matches.report import Report
 
@@ -23,7 +24,7 @@ _NEWEST = 8  # replays to look through, as several games may share a folder
 class Match:
     against: str
     """The game's name for the other side."""
-    arena: Arena
+    arena: FightingGame
     """As the game turned out to be."""
     health: list[tuple[int, int]]
     """Player 1's and player 2's at the end of each round."""
@@ -42,7 +43,7 @@ class Bout:
     first, and the first frame that only another explains makes us change to that one."""
 
     def __init__(
-        self, arenas: list[Arena], take_side: Callable[[Arena], Side], against: str
+        self, arenas: list[FightingGame], take_side: Callable[[FightingGame], Side], against: str
     ) -> None:
         self.arena, *self._alternatives = arenas
         self._take_side, self._against = take_side, against
@@ -93,7 +94,7 @@ class Bout:
             else:
                 self._disagree(after)
 
-    def _change_to(self, arena: Arena) -> None:
+    def _change_to(self, arena: FightingGame) -> None:
         self.arena, self._alternatives, self._side = arena, [], self._take_side(arena)
         for health, frames in self._endings:
             self._side.new_seat()

@@ -28,7 +28,8 @@ def calibrate(
     cluster: Cluster = None,
 ) -> None:
     """Make the rating scale for a game, and measure its error."""
-    from playsense.matches import calibrating, calibrations
+    from playsense.fitting import calibrating
+    from playsense.matches import calibrations
     from playsense.parallel import workers
     from playsense.saving import replacing
 

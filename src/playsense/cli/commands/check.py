@@ -1,6 +1,6 @@
 import typer
 
-from playsense.cli.game_options import GameName
+from playsense.cli.game_options import GameName, open_game
 
 app = typer.Typer()
 
@@ -8,6 +8,4 @@ app = typer.Typer()
 @app.command()
 def check(name: GameName) -> None:
     """Try a game's rules with bounds checks on, and say what to fix."""
-    from playsense.matches.checking import check_game
-
-    print("\n".join(check_game(name)))
+    print("\n".join(open_game(name).check(name)))

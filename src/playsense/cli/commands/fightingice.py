@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-_RESULTS = {1.0: "won", 0.5: "drew", 0.0: "lost"}
+_RESULTS: dict[float | None, str] = {1.0: "won", 0.5: "drew", 0.0: "lost"}
 
 
 @app.command()
@@ -83,7 +83,7 @@ def _row(match: "Match") -> dict[str, object]:
     return {
         **{name: getattr(match, name) for name in ("against", "health")},
         **{name: getattr(report, name) for name in ("result", "gap", "hva", "calibrated")},
-        "rating": vars(report.rating),
+        "rating": report.rating.to_json(),
         "rules": match.arena.rule_set,
         **{name: getattr(match, name) for name in ("frames", "disagreeing", "missed")},
     }

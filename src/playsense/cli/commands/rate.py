@@ -8,7 +8,6 @@ from playsense.cli import game_options as of_game
 from playsense.cli.options import AsJson, Cluster, Cores
 
 if TYPE_CHECKING:
-    from playsense.matches.catalogue import Game
     from playsense.skill.rating import Rating
 
 app = typer.Typer()
@@ -47,35 +46,26 @@ def rate(
 
     Results need no rules, so for them GAME can be any word, such as "results".
     """
-    from playsense.tables import MissingColumnsError, read_table
+    from playsense.matches.catalogue import UnknownGameError
+    from playsense.tables import MissingColumnsError
 
     columns: dict[str, Any] = {"winner": winner, "loser": loser, "draw": draw, "result": result}
     columns |= {"names": names and names.split(","), "scores": scores and scores.split(",")}
     if name == "results" or any(columns.values()):
         return _rate_results(files, columns, as_json)
-    has_replays = any(file.lower().endswith(".dat") for file in files) and name.lower() == "arena"
     try:
-        if not has_replays:
-            read_table(files[0], ["p1_keys" if name.lower() == "arena" else "moves"])
-    except MissingColumnsError as no_moves:
+        opened = of_game.open_game(name, characters, p1, p2, hp, seconds, rounds, rules)
+        game, recordings = opened.read_recordings(files)
+    except (UnknownGameError, MissingColumnsError) as no_moves:
         try:
             return _rate_results(files, columns, as_json)
         except MissingColumnsError:
             raise no_moves from None
 
-    from playsense.matches.calibrations import calibration_for
-    from playsense.matches.rating_records import rate_recordings, read_recordings
+    from playsense.fitting.calibrating import calibration_for
+    from playsense.matches.recordings import rate_recordings
     from playsense.parallel import workers
 
-    terms = characters, p1, p2, hp, seconds, rounds, rules
-    game: Game
-    if has_replays:
-        from playsense.bridges.recordings import read_for_rating
-
-        game, recordings = read_for_rating(files, **of_game.arena_options(*terms))
-    else:
-        game = of_game.open_game(name, *terms)
-        recordings = [recording for file in files for recording in read_recordings(game, file)]
     with workers(cores, cluster):
         rated = rate_recordings(game, recordings, calibration_for(game))
     rows = [_row(row.player, row.rating, row.games) | {"verdict": row.verdict} for row in rated]

@@ -29,8 +29,8 @@ def replay(
     A .dat file needs only --characters: the rest is worked out from the states that it records.
     """
     from playsense.bridges.drawing import write_gif
-    from playsense.bridges.recordings import frames_of, read_rounds
     from playsense.errors import InputError
+    from playsense.fighting.recordings import frames_of, read_rounds
     from playsense.tables import write_table
 
     terms = of_game.arena_options(characters, p1, p2, hp, seconds, rounds, rules)

@@ -1,7 +1,6 @@
-import dataclasses
 import json
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Annotated, Any, TypeAlias, cast
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -10,27 +9,27 @@ from playsense.cli.options import AsJson
 from playsense.cli.store_options import Database, KeepAs
 
 if TYPE_CHECKING:
-    from playsense.matches.arena_match import ArenaMatch
-    from playsense.matches.catalogue import Game
-    from playsense.matches.fairness import Fairness
+    from playsense.bots.fairness import Fairness
+    from playsense.matches.game import Game
+    from playsense.matches.match import Match
     from playsense.matches.opponent import Opponent
     from playsense.matches.report import Report
-    from playsense.matches.turn_match import TurnMatch
     from playsense.skill.rating import Rating
-
-Match: TypeAlias = "ArenaMatch | TurnMatch"
 
 app = typer.Typer()
 
-_RESULTS = {1.0: "won", 0.5: "drew", 0.0: "lost"}
+_RESULTS = {1.0: "won", 0.5: "drew", 0.0: "lost", None: "left"}
 
 
 @app.command()
 def spar(
     name: of_game.GameName,
-    player: Annotated[str, typer.Option(help="A bot, or human for a turn-based game.")] = "random",
+    player: Annotated[
+        str, typer.Option(help="A bot, your own as module:Class, or human for a turn-based game.")
+    ] = "random",
     opponent: Annotated[
-        str, typer.Option(help="even, rosas, posas, challenge or strongest.")
+        str,
+        typer.Option(help="even, rosas, posas, challenge, strongest, or your own as module:Class."),
     ] = "even",
     matches: Annotated[
         int | None, typer.Option(min=1, help="3 by default, or 1 for a human.")
@@ -59,9 +58,10 @@ def spar(
     as_json: AsJson = False,
 ) -> None:
     """Play a bot, or yourself, against the adaptive opponent."""
+    from playsense.bots import sparring
+    from playsense.bots.fairness import fairness
     from playsense.cli.terminal_play import human_matches
-    from playsense.matches import sparring
-    from playsense.matches.fairness import fairness
+    from playsense.plugins import own_or_named
     from playsense.skill.mastery import Mastery
 
     game = of_game.open_game(name, characters, p1, p2, hp, seconds, rounds, rules)
@@ -69,7 +69,7 @@ def spar(
         game,
         keep_as,
         database,
-        style=opponent,
+        style=own_or_named(opponent),
         target=target,
         floor=floor,
         ceiling=ceiling,
@@ -81,11 +81,11 @@ def spar(
     played: Iterable[Match] = (
         human_matches(rival, matches or 1)
         if player == "human"
-        else sparring.spar(rival, player, matches or 3, seed=seed)
+        else sparring.spar(rival, own_or_named(player), matches or 3, seed=seed)
     )
     rows: list[dict[str, object]] = []
 
-    def reported() -> Iterator[Match]:
+    def reported() -> Iterator["Match"]:
         for match in played:
             report = match.report(review=False)
             keep(report)
@@ -93,27 +93,27 @@ def spar(
             progress = goal.progress(curve).value if goal else None
             rows.append(_row(report) | ({"progress": progress} if progress else {}))
             if not as_json:
-                _print_match(len(rows), report, progress)
+                _print_match(len(rows), report, progress, game.score_name)
             yield match
             if progress == "mastered":
                 return
 
     measures = fairness(reported())
     if as_json:
-        print(json.dumps({"matches": rows, "fairness": dataclasses.asdict(measures)}))
+        print(json.dumps({"matches": rows, "fairness": measures.to_json()}))
     elif rows:
-        print(rival.skill.summary())
-        print(_fairness_in_words(measures))
+        print(rival.summary())
+        print(_fairness_in_words(measures, game))
 
 
 def _pair_up(
-    game: "Game", player: str | None, database: str | None, **terms: Any
+    game: "Game[Any]", player: str | None, database: str | None, **terms: Any
 ) -> tuple["Opponent[Any]", list["Rating"], Callable[["Report"], object]]:
     """Return the opponent, the player's ratings so far, and what keeps a match."""
     if player is None:
         from playsense.matches.opponent import Opponent
 
-        return Opponent(cast(Any, game), **terms), [], lambda _: None
+        return Opponent(game, **terms), [], lambda _: None
     from playsense.profiles.playing import keep_match, opponent_for
     from playsense.profiles.scales import record_name
     from playsense.profiles.store import Store
@@ -129,26 +129,29 @@ def _row(report: "Report") -> dict[str, object]:
         "result": report.result,
         "gap": report.gap,
         "hva": report.hva,
-        "rating": dataclasses.asdict(report.rating),
+        "rating": report.rating.to_json(),
         "calibrated": report.calibrated,
+        "left": report.left,
+        "out_of_reach": report.out_of_reach,
     }
 
 
-def _print_match(number: int, report: "Report", progress: str | None) -> None:
+def _print_match(number: int, report: "Report", progress: str | None, score: str) -> None:
     parts = [f"Match {number}: player {_RESULTS[report.result]:4}"]
     if report.gap is not None:
-        parts.append(f"health gap {report.gap:+4.0f}")
+        parts.append(f"{score} gap {report.gap:+4.0f}")
     parts.append(f"HVA {report.hva:+6.2f}")
     parts.append(f"rating {report.rating}")
     print("   ".join([*parts, progress] if progress else parts), flush=True)
 
 
-def _fairness_in_words(measures: "Fairness") -> str:
+def _fairness_in_words(measures: "Fairness", game: "Game[Any]") -> str:
     thirds = ", ".join(f"{share:.0%}" for share in measures.blunders_by_third)
     words = (
         f"The opponent: {measures.blunders:.0%} plain blunders ({thirds} by third of the match), "
         f"{measures.draws:.0%} draws, {measures.lead_changes:.1f} lead changes a match"
     )
-    if measures.damage_rate is not None:
-        words += f", {measures.idle:.0%} idle moves, {measures.damage_rate:.1f} HP dealt a second"
+    for name, (label, form) in game.measures.items():
+        if (value := measures.measures.get(name)) is not None:
+            words += f", {value:{form}} {label}"
     return words + "."

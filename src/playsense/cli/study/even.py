@@ -32,14 +32,11 @@ def even(
     cluster: Cluster = None,
 ) -> None:
     """Measure how even and how fair the opponent is, beside the published rule."""
-    from playsense.games.turns import TurnGame
     from playsense.parallel import workers
     from playsense.studies.evenness import study_evenness
     from playsense.studies.evenness_report import headline, write_report
 
-    game = of_game.open_game(name, characters, p1, p2)
-    if simulations and isinstance(game, TurnGame):
-        game.simulations = simulations
+    game = of_game.open_game(name, characters, p1, p2, simulations=simulations)
     with workers(cores, cluster):
         study = study_evenness(
             game,
@@ -50,4 +47,4 @@ def even(
         )
     for label, *cells in headline(study):
         print(f"{label:36}", *(f"{cell:>22}" for cell in cells))
-    print(f"\nThe report is {write_report(study, game.name, out)}")
+    print(f"\nThe report is {write_report(study, out)}")

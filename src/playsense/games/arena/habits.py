@@ -67,15 +67,6 @@ def fade(counts: Floats) -> None:
     np.floor(counts * _KEPT_A_ROUND + 0.3, out=counts)
 
 
-def habits_to_json(counts: Floats) -> dict[str, int]:
-    return {str(place): int(counts.flat[place]) for place in np.flatnonzero(counts)}
-
-
-def habits_from_json(saved: dict[str, int], counts: Floats) -> None:
-    for place, count in saved.items():
-        counts.flat[int(place)] = max(int(count), 0)
-
-
 def chances_from(counts: Floats) -> Floats:
     """Smooth the counts by stance, then by stance and range, then by the whole context."""
     usual = counts.copy()

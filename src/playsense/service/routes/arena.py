@@ -1,7 +1,6 @@
 """A live arena match over a WebSocket. The server runs the rules and keeps the time."""
 
 import asyncio
-import dataclasses
 import functools
 import time
 from collections import deque
@@ -10,12 +9,13 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, WebSocket
 from pydantic import Field
 
+from playsense.fighting.game import FightingGame
+from playsense.fighting.match import ArenaSide
 from playsense.games.arena.actions import ALL_KEYS, Action
-from playsense.games.arena.arena import Arena, Round, Seat
+from playsense.games.arena.arena import Round, Seat
 from playsense.games.arena.moves import MOVES, keys_for
 from playsense.games.arena.records import FLOOR, FRAMES_A_SECOND, MAX_ENERGY, STAGE_WIDTH
-from playsense.matches.arena_match import ArenaSide
-from playsense.matches.report import Report, costliest
+from playsense.matches.report import Report
 from playsense.profiles.fields import Strict, Target
 from playsense.profiles.playing import keep_match, opponent_for
 from playsense.profiles.scales import record_name
@@ -86,7 +86,7 @@ async def fight(socket: WebSocket, player: PlayerId) -> None:
             opponent = await asyncio.to_thread(
                 opponent_for, service.store, arena, player, target=hello.target
             )
-            side, round = opponent.take_side(_OPPONENT), Round(arena)
+            side, round = ArenaSide(arena, opponent, None, opponent.habits, _OPPONENT), Round(arena)
             await session.send("start", **setup)
             await _play(session, round, side.new_seat())
             report = await service.search(_judge, side, round)
@@ -109,7 +109,8 @@ async def _await_compiler(session: SocketSession) -> None:
 def _judge(side: ArenaSide, round: Round) -> Report:
     """An `ArenaMatch` would do this within its last frame, and hold up every other match."""
     side.end_round(round.frame.health, len(round.key_log))
-    return dataclasses.replace(side.finish([round]), costliest=costliest(side.review([round])))
+    side.finish([round])
+    return side.report()
 
 
 async def _play(session: SocketSession, round: Round, seat: Seat) -> None:
@@ -147,9 +148,9 @@ async def _run_frames(
 
 
 @functools.lru_cache(maxsize=8)
-def _arena(seconds: int) -> tuple[Arena, Json]:
+def _arena(seconds: int) -> tuple[FightingGame, Json]:
     """Return an arena, and all that a page needs to draw it and to list its moves."""
-    arena = Arena(seconds=seconds)
+    arena = FightingGame(seconds=seconds)
     fields = ["length", "startup", "active", "hit_damage", "start_energy", "height", "reach"]
     characters = [
         {

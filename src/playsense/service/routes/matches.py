@@ -8,7 +8,6 @@ from typing import Annotated, Any, Literal, TypeAlias
 from fastapi import APIRouter, Path
 from pydantic import Field
 
-from playsense.games.turns import TurnGame
 from playsense.matches import catalogue
 from playsense.profiles.fields import Count, Strict, Target
 from playsense.service.bodies import ReportView, example
@@ -16,6 +15,7 @@ from playsense.service.context import PLAYER, PlayerContext, PlayerOrOperator
 from playsense.service.open_matches import OpenMatch
 from playsense.service.settings import MOST_SIMULATIONS
 from playsense.storage.errors import NotFoundError
+from playsense.turns.game import TurnGame
 
 router = APIRouter(prefix=PLAYER + "/matches", tags=["matches"])
 
@@ -101,5 +101,5 @@ def _view(found: OpenMatch) -> MatchView:
         moves=list(match.board.moves),
         legal=match.legal_moves(),
         board=str(match),
-        report=ReportView.of(match.board.game.name, match.report(), kept) if kept else None,
+        report=ReportView.of(match.board.rules.name, match.report(), kept) if kept else None,
     )

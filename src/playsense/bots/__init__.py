@@ -1,0 +1,1 @@
+"""Simulated players and their tournaments, for any game."""

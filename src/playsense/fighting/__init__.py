@@ -1,0 +1,1 @@
+"""What the arena adds to its rules: its match, evaluator, bots, review and files."""

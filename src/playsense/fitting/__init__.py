@@ -1,0 +1,1 @@
+"""Offline work on many players: rating scales, choice models and content."""

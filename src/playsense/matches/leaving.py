@@ -1,0 +1,32 @@
+"""What a match counts for when its player leaves it.
+
+If leaving cost nothing, a player could walk out of every lost game and be rated on their wins. If
+it were a loss, a dropped connection would be one.
+"""
+
+import dataclasses
+import math
+from collections.abc import Callable
+
+from playsense.skill.evidence import Evidence
+
+_CLEARLY_LOST, _LEVEL = -0.5, 0.2  # outlooks, where a sure win is 1 and a sure loss −1
+_FEWEST_DECISIONS = 4  # a scale is fitted on whole matches, and misreads a bare opening
+_OPEN_LEAD = 0.3  # the share of the greatest lead that can still be made up in a whole match
+
+
+def evidence_on_leaving(outlook: float, evidence: Callable[[float | None], Evidence]) -> Evidence:
+    """A clearly lost match is a loss, a level one counts for nothing, and any other for its moves.
+
+    `outlook` is the player's. `evidence` says what the match showed, given its result or None.
+    """
+    if outlook <= _CLEARLY_LOST:
+        return dataclasses.replace(evidence(0.0), left=True)
+    if abs(outlook) > _LEVEL and (shown := evidence(None)).decisions >= _FEWEST_DECISIONS:
+        return dataclasses.replace(shown, left=True)
+    return Evidence(None, left=True)
+
+
+def outlook_of_lead(lead: float, progress: float) -> float:
+    """Judge a running score. `lead` is a share of the greatest, and tells more near the end."""
+    return math.tanh(lead / (_OPEN_LEAD * (1 - progress) + 1e-6))

@@ -1,0 +1,78 @@
+"""A player's rating on a calibrated scale, from all the evidence so far.
+
+It is a Bayes filter on a grid. A signal model misreads each player by a lasting amount, their
+style error, which no number of readings reveals. So the filter keeps a posterior over the Elo and
+that amount together. Results are fooled far less, and as they add up they tell the two apart.
+"""
+
+import math
+
+import numpy as np
+
+from playsense.compiled import Floats
+from playsense.saving import Json
+from playsense.skill.calibration import Calibration
+from playsense.skill.evidence import Evidence
+from playsense.skill.grid import OFFSETS, changes, normalised, packed, rating_on, unpacked
+from playsense.skill.rating import (
+    ELO_PER_LOGIT,
+    Rating,
+    flattening,
+    result_chance,
+    result_likelihood,
+)
+
+_STYLES = np.sinh(np.linspace(-2.2, 2.2, 13))[:, None]  # in standard deviations
+_STYLE_PRIOR = (1 + _STYLES**2 / 4) ** -3.5 * np.hypot(1, _STYLES)  # Student's t, by cell width
+_PRIOR_WIDTH = 0.9  # of the ladder's
+# A style can suit one opponent, which no play against that opponent shows. A 90% half-width.
+_MATCH_UP = 60.0
+_LEEWAY = 700.0  # the same for the strength of an opponent who keeps the game level
+TOO_WIDE_TO_TELL = 0.8  # of the width before any match
+
+
+class RatingFilter:
+    def __init__(self, calibration: Calibration) -> None:
+        self._calibration = calibration
+        ladder = np.array(list(calibration.bots.values()))
+        self._grid = ladder.mean() + OFFSETS
+        self._prior_sd = _PRIOR_WIDTH * float(ladder.std())
+        self._weights = normalised(_STYLE_PRIOR * np.exp(-0.5 * (OFFSETS / self._prior_sd) ** 2))
+
+    def rating(self) -> Rating:
+        elo, low, high = vars(rating_on(self._grid, self._weights)).values()
+        return Rating(
+            elo, elo - math.hypot(elo - low, _MATCH_UP), elo + math.hypot(high - elo, _MATCH_UP)
+        )
+
+    def verdict(self) -> str:
+        """Say in plain words how good the player is."""
+        rating = self.rating()
+        vague = rating.sd > TOO_WIDE_TO_TELL * self._prior_sd
+        return "too little play to tell yet" if vague else self._calibration.in_words(rating.elo)
+
+    def record(self, evidence: Evidence, against: Rating | None = None) -> None:
+        """Learn from a match. `against` is the other side's rating, if it was not our opponent."""
+        logs = self._result_fit(evidence, against)
+        if model := self._calibration.signal_models.get(evidence.kind):
+            graded = self._calibration.graded(evidence)
+            logs = logs + model.log_likelihood(graded, self._grid + model.style * _STYLES)
+        weighed = normalised(self._weights * np.exp(logs - logs.max()))
+        self._weights = normalised(weighed @ changes(1.0).T)
+
+    def _result_fit(self, evidence: Evidence, against: Rating | None) -> Floats:
+        if against is None and evidence.strength is not None:
+            elo = self._calibration.elo_at(evidence.strength)
+            leeway = _LEEWAY * evidence.levelling
+            against = Rating(elo, elo - leeway, elo + leeway)
+        if against is None or evidence.result is None or not self._calibration.counts_results:
+            return np.zeros(len(self._grid))
+        slope = flattening((against.sd / ELO_PER_LOGIT) ** 2)
+        chance = result_chance((self._grid - against.elo) * slope)
+        return np.log(result_likelihood(chance, evidence.result))
+
+    def state(self) -> Json:
+        return {"weights": packed(self._weights)}
+
+    def restore(self, state: Json) -> None:
+        self._weights = unpacked(state["weights"]).reshape(self._weights.shape)

@@ -1,0 +1,122 @@
+"""A match of a turn-based game between a player and our opponent."""
+
+import dataclasses
+import math
+
+import numpy as np
+
+from playsense.compiled import new_stream
+from playsense.decision import Choice
+from playsense.errors import InputError
+from playsense.games.turns import Board, TurnRules
+from playsense.matches.match import Match
+from playsense.matches.session import PlayerSession
+from playsense.opponents.strength import move_chances
+from playsense.search.settings import Budget
+from playsense.skill.evidence import Evidence, effort_signals
+from playsense.turns.evaluators import Evaluators
+from playsense.turns.review import Review, evidence_of_review, review_moves
+
+_LIVE_CARE = 2  # a live match is reviewed with twice the budget of a recorded one
+
+
+class TurnMatch(Match):
+    def __init__(
+        self,
+        session: PlayerSession,
+        rules: TurnRules,
+        evaluators: Evaluators,
+        budget: Budget | None,
+        first: str,
+    ) -> None:
+        super().__init__(session)
+        self.board = Board(rules, self.stream)
+        """The position. Read it, but move only through `play` and `reply`."""
+        self.player_side = self.board.mover if first == "player" else 1 - self.board.mover
+        self._evaluators = evaluators
+        if self.terms.published_search:
+            self._evaluator = evaluators.published(budget, self.stream)
+        else:  # only the even opponent thinks longer for a player whom it cannot hold
+            budget = budget if self.terms.adapts else budget or Budget(rules.simulations)
+            self._evaluator = evaluators.for_play(self.terms.strength, budget, self.stream)
+        self._controller = self.new_controller()
+        self._reviewed: tuple[int, Review] = 0, [[]]
+
+    @property
+    def turn(self) -> str | None:
+        """Who is to move: "player", "opponent", or None at the end. Some games skip turns."""
+        if self.over:
+            return None
+        return "player" if self.board.mover == self.player_side else "opponent"
+
+    def legal_moves(self) -> list[int]:
+        return [] if self.over else self.board.legal_moves()
+
+    def play(self, move: int) -> None:
+        """Make the player's move."""
+        self._expect("player", "reply()")
+        self.board.play(move)
+        self._end_if_decided()
+
+    def reply(self) -> int:
+        """Make the opponent's move, and return it."""
+        self._expect("opponent", "play(move)")
+        decision = self._evaluator.decide(self.board)
+        choice = Choice(decision, self._controller.choose(decision), len(self.board.moves))
+        self.board.play(choice.move)
+        self.decisions.append(choice)
+        self._end_if_decided()
+        return int(choice.move)
+
+    def outlook(self) -> float:
+        """The position's value if the next move is made at the match's strength.
+
+        A beginner who must find the one saving move stands worse than a master would.
+        """
+        decision = self._evaluators.for_review(_LIVE_CARE, new_stream(0))[0].decide(self.board)
+        value = 1.0
+        if decision.winning is None:
+            strength, chances = (
+                min(max(self.terms.strength, 0.0), 1.0),
+                np.empty_like(decision.trade),
+            )
+            value = move_chances(decision.projected, strength, chances)
+        return value if self.turn == "player" else -value
+
+    def evidence(self, result: float | None) -> Evidence:
+        bare = self.terms.evidence(result, self.decisions)
+        if not self.session.skill.wants_signals:
+            return bare
+        own = evidence_of_review(self._review(), result)
+        own = dataclasses.replace(own, strength=bare.strength, levelling=bare.levelling)
+        if self.terms.style != "even" or not self.board.over:
+            return own
+        signals = own.signals | effort_signals(self.decisions)
+        signals["length"] = math.log(len(self.board.moves))
+        return dataclasses.replace(own, signals=signals, kind="live")
+
+    def review(self) -> list[Choice]:
+        return self._review()[0]
+
+    def _review(self) -> Review:
+        moves = self.board.moves
+        if self._reviewed[0] != len(moves):
+            care = _LIVE_CARE if self.terms.style == "even" and self.board.over else 1
+            rules, side = self.board.rules, self.player_side
+            self._reviewed = (
+                len(moves),
+                review_moves(rules, self._evaluators, moves, side, care=care),
+            )
+        return self._reviewed[1]
+
+    def _expect(self, turn: str, otherwise: str) -> None:
+        self.check_open()
+        if self.turn != turn:
+            raise InputError(f"It is the {self.turn}'s turn: call {otherwise}.")
+
+    def _end_if_decided(self) -> None:
+        if self.board.over:
+            self.end(abs(self.player_side - self.board.result))
+
+    def __str__(self) -> str:
+        return str(self.board)
