@@ -1,6 +1,5 @@
 """All that is known of one player's skill in one game."""
 
-import dataclasses
 import math
 from typing import Self
 
@@ -16,6 +15,7 @@ _ELO_A_STRENGTH = 1600.0  # roughly; the belief learns each game's own slope
 _USUAL_STRENGTH = 0.3
 _SD_UNCALIBRATED, _SD_CALIBRATED = 600.0, 150.0
 _WORST_PLAY = -0.8  # from here down the opponent all but always plays its worst move
+_OPEN_REACH = 200.0  # the least distance to the other end, which the edge of the grid squeezes
 _OPEN_STREAK = 8  # a run so long comes by luck to an even player once in 256 times
 
 
@@ -118,9 +118,9 @@ class Skill(Saveable):
             rating = Rating(*(MEDIUM_ELO + elo for elo in vars(self._correction.rating()).values()))
         # After such a streak only the prior and the edge of the grid would bound the interval.
         if self._streak >= _OPEN_STREAK:
-            return dataclasses.replace(rating, high=math.inf)
+            return Rating(rating.elo, min(rating.low, rating.elo - _OPEN_REACH), math.inf)
         if self._streak <= -_OPEN_STREAK:
-            return dataclasses.replace(rating, low=-math.inf)
+            return Rating(rating.elo, -math.inf, max(rating.high, rating.elo + _OPEN_REACH))
         return rating
 
     def _state(self) -> Json:
