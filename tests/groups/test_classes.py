@@ -85,7 +85,7 @@ CALLS_WITH_AN_ID = [
     lambda store, id: classes.remove_learner(store, id, "p"),
     lambda store, id: classes.remove_learner(store, "c", id),
     lambda store, id: tokens.issue_tokens(store, [id]),
-    lambda store, id: store.curves("g", [id]),
+    lambda store, id: store.points("g", [id]),
     lambda store, id: OpenMatches(store).start(playsense.game("connect-four"), id, "player"),
     classes.class_of,
     progress.overview,

@@ -39,7 +39,7 @@ def test_a_live_match_obeys_the_keys_and_is_kept(server, player):
     assert (kept["matches"], kept["rating"]) == (1, message["report"]["rating"])
 
 
-def test_silence_stops_the_match_and_a_dropped_connection_records_nothing(plain, player):
+def test_silence_stops_the_match(plain, player):
     with plain.socket(live(player)) as socket:
         send(socket, seconds=1)
         receive(socket)
@@ -52,7 +52,6 @@ def test_silence_stops_the_match_and_a_dropped_connection_records_nothing(plain,
         assert plain.http.get("/v1/status").json()["live_matches"] == 1
         socket.close_socket()
     plain.wait_for(live_matches=0)
-    assert plain.http.get(f"/v1/players/{player}").json()["games"] == {}
 
 
 def test_live_matches_are_limited_and_freed(guarded):

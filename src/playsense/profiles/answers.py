@@ -2,10 +2,12 @@
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from playsense.profiles.fields import CheckedEvidence, Target
+from playsense.matches.report import OutOfReach
+from playsense.profiles.fields import CheckedEvidence, JsonRating, Target
 from playsense.skill.difficulty import LevelRating
-from playsense.skill.rating import Rating
 from playsense.taste.results import Shift
+
+_OUT_OF_REACH = "Set if nothing that the game offers can hold this player at the target."
 
 
 class Answer(BaseModel):
@@ -29,12 +31,16 @@ class ProbeAnswer(Answer):
 class MoveAnswer(Answer):
     move: str
     target: Target
+    left_match: CheckedEvidence | None = Field(
+        default=None, description="What the match before counted for, if this move replaced it."
+    )
 
 
 class MatchAnswer(Answer):
-    rating: Rating
+    rating: JsonRating
     summary: str
     matches: int
+    left: int = Field(default=0, description="The matches that the player has left so far.")
     model: str = Field(description="The version of the models that made the rating.")
     calibration: str | None = Field(description="The version of its scale; null if nominal.")
 
@@ -43,12 +49,14 @@ class FinishAnswer(MatchAnswer):
     hva: float
     target: Target
     evidence: CheckedEvidence
+    out_of_reach: OutOfReach = Field(default=None, description=_OUT_OF_REACH)
 
 
 class LevelAnswer(Answer):
     next: str | int | float = Field(description="The level to play next.")
     rating: LevelRating
     target: Target
+    out_of_reach: OutOfReach = Field(default=None, description=_OUT_OF_REACH)
 
 
 ANSWERS: dict[str, type[Answer]] = {
@@ -57,6 +65,8 @@ ANSWERS: dict[str, type[Answer]] = {
     "kinds": Answer,
     "move": MoveAnswer,
     "finish": FinishAnswer,
+    "resign": FinishAnswer,
+    "leave": FinishAnswer,
     "levels": LevelAnswer,
     "result": LevelAnswer,
     "match": MatchAnswer,

@@ -5,7 +5,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from playsense.profiles.loading import ProfileRow, replayed
-from playsense.profiles.profile import MODEL, Point, Profile
+from playsense.profiles.points import Point
+from playsense.profiles.profile import MODEL, Profile
 from playsense.profiles.scales import Scale
 from playsense.skill.rating import Rating
 from playsense.storage.cache import Cache
@@ -15,6 +16,7 @@ _CACHE_BYTES, _POINT_BYTES = 30_000_000, 600
 _POINTS = (
     sa.select(*ratings.c["profile_id", "model", "calibration"])
     .add_columns(*ratings.c["seq", "at", "result", "target", "unit", "rating", "low", "high"])
+    .add_columns(*ratings.c["scale", "descending", "was_left", "counted"])
     .where(ratings.c.profile_id.in_(sa.bindparam("ids", expanding=True)))
     .order_by(ratings.c.profile_id, ratings.c.seq)
 )
@@ -25,7 +27,9 @@ def rating_rows(profile_id: int, profile: Profile) -> list[dict[str, Any]]:
     return [
         {"profile_id": profile_id, "seq": point.seq, "at": point.at, "result": point.result}
         | {"target": point.target, "unit": point.unit, "rating": point.rating.elo}
-        | {"low": point.rating.low, "high": point.rating.high, **versions}
+        | {"low": point.rating.low, "high": point.rating.high, "scale": point.scale}
+        | {"descending": point.descending, "was_left": point.left, "counted": point.counted}
+        | versions
         for point in profile.new_points
     ]
 
@@ -55,8 +59,8 @@ def _loaded(
 ) -> dict[int, list[Point]]:
     curves: dict[int, list[Point]] = {id: [] for id in heads}
     rows, stale = connection.execute(_POINTS, {"ids": [*heads]}).all(), set()
-    for id, model, calibration, seq, at, result, target, unit, *rating in rows:
-        curves[id].append(Point(seq, at, result, target, unit, Rating(*rating)))
+    for id, model, calibration, seq, at, result, target, unit, elo, low, high, *rest in rows:
+        curves[id].append(Point(seq, at, result, target, unit, Rating(elo, low, high), *rest))
         if model != MODEL or calibration != scale.version:
             stale.add(id)
     return curves | {id: replayed(connection, heads[id], scale).new_points for id in stale}

@@ -1,12 +1,10 @@
 """The events that can be put on a player's record."""
 
-import math
 from typing import Annotated, Literal, TypeAlias, get_args
 
 from pydantic import Field, ValidationError
 
 from playsense.errors import InputError
-from playsense.games.arena.habits import SHAPE
 from playsense.profiles.fields import (
     MOST_LISTED,
     CheckedEvidence,
@@ -73,7 +71,9 @@ class MoveEvent(_Event):
     """
 
     type: Literal["move"] = "move"
-    match: Label = Field(default="", description="A new id drops an unfinished match, uncounted.")
+    match: Label = Field(
+        default="", description="With a new id, the player has left an unfinished match."
+    )
     scores: dict[Text, Signed] = Field(
         min_length=1, max_length=MOST_LISTED, description="The AI's projected lead after each move."
     )
@@ -90,14 +90,29 @@ class MoveEvent(_Event):
     )
 
 
-class FinishEvent(_Event):
-    """A match of scored moves ended."""
-
-    type: Literal["finish"] = "finish"
+class Ending(_Event):
     match: Label | None = Field(
         default=None, description="If given, it must be the match under way."
     )
+
+
+class FinishEvent(Ending):
+    """A match of scored moves ended."""
+
+    type: Literal["finish"] = "finish"
     result: Score
+
+
+class ResignEvent(Ending):
+    """The player gave up a match of scored moves."""
+
+    type: Literal["resign"] = "resign"
+
+
+class LeaveEvent(Ending):
+    """The player went away from a match of scored moves."""
+
+    type: Literal["leave"] = "leave"
 
 
 class Span(Strict):
@@ -109,7 +124,7 @@ class Span(Strict):
 
 
 class LevelsEvent(_Event):
-    """The game named its difficulty levels. Naming the same ones again loses nothing."""
+    """The game named its difficulty levels. The rating is carried over to other ones."""
 
     type: Literal["levels"] = "levels"
     levels: Annotated[list[Text], Field(min_length=2, max_length=MAX_LISTED_LEVELS)] | Span
@@ -134,7 +149,7 @@ class MatchEvent(_Event):
     decisions: list[tuple[Count, Text | int, Number]] = Field(
         default=[], description="The opponent's: the turn, the move and its projected trade."
     )
-    habits: dict[Annotated[int, Field(ge=0, lt=math.prod(SHAPE))], Count] = Field(default={})
+    habits: dict[Count, Count] = Field(default={})
 
 
 Event: TypeAlias = (
@@ -143,6 +158,8 @@ Event: TypeAlias = (
     | KindsEvent
     | MoveEvent
     | FinishEvent
+    | ResignEvent
+    | LeaveEvent
     | LevelsEvent
     | ResultEvent
     | MatchEvent

@@ -1,14 +1,23 @@
 """The checked types that events, and other input to the store, are made of."""
 
+import math
 import re
 import unicodedata
 from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+)
 
 from playsense.errors import InputError
 from playsense.skill.evidence import Evidence
-from playsense.skill.rating import check_result
+from playsense.skill.rating import Rating, check_result
 
 LONGEST_ID = 128
 MOST_LISTED = 1000  # kinds in an offer, or scored moves in a decision
@@ -38,9 +47,7 @@ Count: TypeAlias = Annotated[int, Field(ge=0, le=10**9)]
 Target: TypeAlias = Annotated[float, Field(gt=0, lt=1)]
 Sender: TypeAlias = Literal["game", "learner"]
 """Each has its own set of event ids, so a learner cannot take one that the game will need."""
-Score: TypeAlias = Annotated[
-    Share, AfterValidator(check_result), Field(description="The player's 1, 0.5 or 0.")
-]
+Score: TypeAlias = Annotated[Share, Field(description="The player's: 1 for a win, 0 for a loss.")]
 
 
 def _checked_evidence(evidence: Evidence) -> Evidence:
@@ -69,6 +76,29 @@ def _with_todays_names(fields: Any) -> Any:
 
 CheckedEvidence: TypeAlias = Annotated[
     Evidence, BeforeValidator(_with_todays_names), AfterValidator(_checked_evidence)
+]
+
+
+class Interval(BaseModel):
+    """A `Rating` in JSON, which has no infinity: an open end is null."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
+    elo: float
+    low: float | None
+    high: float | None
+
+    def rating(self) -> Rating:
+        low = -math.inf if self.low is None else self.low
+        return Rating(self.elo, low, math.inf if self.high is None else self.high)
+
+
+JsonRating: TypeAlias = Annotated[
+    Rating,
+    PlainValidator(
+        lambda it: it if isinstance(it, Rating) else Interval.model_validate(it).rating(),
+        json_schema_input_type=Interval,
+    ),
+    PlainSerializer(lambda it: Interval(**it.to_json()), return_type=Interval),
 ]
 
 

@@ -10,7 +10,6 @@ from playsense.profiles.answers import MatchAnswer
 from playsense.profiles.events import Event
 from playsense.profiles.scales import record_name
 from playsense.profiles.store import Store, new_event
-from playsense.saving import Json
 from playsense.taste.catalogue import checked_turn
 from playsense.taste.results import Shift
 from playsense.taste.taste import Taste
@@ -22,7 +21,8 @@ def opponent_for(store: Store, game: Game[Any], player: str, **terms: Any) -> Op
     if terms.get("style", "even") == "even" and (target := store.target(profile.player)):
         terms["target"] = target
     opponent: Opponent[Any] = Opponent(game, skill=profile.skill, **terms)
-    habits_from_json(cast(Json, profile.habits), opponent.habits)
+    habits = {str(at): count for at, count in profile.habits.items() if at < opponent.habits.size}
+    habits_from_json(habits, opponent.habits)
     return opponent
 
 

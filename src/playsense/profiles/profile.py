@@ -3,38 +3,31 @@
 import copy
 import dataclasses
 import hashlib
-from dataclasses import dataclass
-from typing import Any, Literal
+import math
+from typing import Any, cast
 
 from playsense.errors import InputError
 from playsense.matches.matcher import Matcher
+from playsense.matches.report import OutOfReach
 from playsense.profiles import answers, events
 from playsense.profiles.answers import Answer
+from playsense.profiles.points import Point
 from playsense.profiles.scales import Scale
 from playsense.saving import Json, latest_version
 from playsense.skill.difficulty import Difficulty
-from playsense.skill.levels import Level
+from playsense.skill.evidence import Evidence
+from playsense.skill.levels import Level, Levels
 from playsense.skill.rating import Rating
 from playsense.skill.skill import Skill
 from playsense.taste.taste import Taste
 
-MODEL = ",".join(
+# A change to any part makes snapshots and ratings stale. The first is this module's own version.
+MODEL = "profile2," + ",".join(
     f"{part.FORMAT}{latest_version(part.MIGRATIONS)}"
     for part in (Taste, Skill, Matcher, Difficulty)
 )
 MOST_MOVES = 10_000  # in one match
-
-
-@dataclass(frozen=True)
-class Point:
-    """A learning curve's point: the rating after one match."""
-
-    seq: int
-    at: str
-    result: float
-    target: float
-    unit: Literal["elo", "level"]
-    rating: Rating
+_OUT_OF_REACH: dict[str | None, OutOfReach] = {"above": "too strong", "below": "too weak"}
 
 
 class Profile:
@@ -57,6 +50,7 @@ class Profile:
         self._matcher: Matcher | None = None
         self._match, self._scores = "", 0
         self._levels: Json = {}
+        self._level_scale = 0
 
     @property
     def taste(self) -> Taste:
@@ -106,29 +100,44 @@ class Profile:
                 self.taste.add(event.kinds)
                 return Answer(event_id=event.event_id)
             case events.MoveEvent():
-                return self._move(event, target)
-            case events.FinishEvent():
+                return self._move(event, at, target)
+            case events.FinishEvent() | events.ResignEvent() | events.LeaveEvent():
                 return self._finish(event, at)
             case events.LevelsEvent():
-                return self._next_level(event, self._name_levels(event), target or event.target)
+                return self._next_level(event, self._name_levels(event, at), target or event.target)
             case events.ResultEvent():
                 return self._result(event, at, target)
             case events.MatchEvent():
-                self.skill.record(event.evidence)
                 self.habits = event.habits
-                rated = self._end_match(at, event.evidence.result, event.target)
-                return answers.MatchAnswer(event_id=event.event_id, **rated)
+                self._count_match(at, event.evidence, event.target)
+                return answers.MatchAnswer(event_id=event.event_id, **self._elo_standing())
 
     def replay(self, event: events.Event, at: str, answer: Answer) -> None:
         """Take a recorded event. A match counts as it was played, whatever we would play now."""
         if isinstance(answer, answers.FinishAnswer):
             self.events += 1
-            self.skill.record(answer.evidence)
-            self._end_match(at, answer.evidence.result, answer.target)
+            self._count_match(at, answer.evidence, answer.target)
+        elif isinstance(event, events.MoveEvent) and isinstance(answer, answers.MoveAnswer):
+            self.events += 1
+            if answer.left_match:
+                target = self._matcher.challenge.target if self._matcher else answer.target
+                self._count_match(at, answer.left_match, target)
+            self._choose(event, answer.target)
         else:
             self.apply(event, at, getattr(answer, "target", None))
 
-    def _move(self, event: events.MoveEvent, target: float | None) -> Answer:
+    def _move(self, event: events.MoveEvent, at: str, target: float | None) -> Answer:
+        left = None
+        if self._matcher is not None and event.match != self._match:
+            left = self._matcher.leave().evidence
+            self._end_match(at, left, self._matcher.challenge.target)
+        move, target = self._choose(event, target)
+        return answers.MoveAnswer(
+            event_id=event.event_id, move=move, target=target, left_match=left
+        )
+
+    def _choose(self, event: events.MoveEvent, target: float | None) -> tuple[str, float]:
+        """Return the move to play, and the match's target."""
         if self._matcher is None or event.match != self._match:
             limits = event.model_dump(include={"floor", "ceiling", "strength"})
             self._matcher = Matcher(
@@ -145,55 +154,92 @@ class Profile:
         )
         self.moves += 1
         self._scores += len(event.scores)
-        target = self._matcher.challenge.target
-        return answers.MoveAnswer(event_id=event.event_id, move=move, target=target)
+        return move, self._matcher.challenge.target
 
-    def _finish(self, event: events.FinishEvent, at: str) -> Answer:
-        if self._matcher is None or event.match not in (None, self._match):
+    def _finish(self, event: events.Ending, at: str) -> Answer:
+        if (matcher := self._matcher) is None or event.match not in (None, self._match):
             raise InputError("No such match is under way. A match begins with its first move.")
-        target, report = self._matcher.challenge.target, self._matcher.finish(event.result)
+        if isinstance(event, events.FinishEvent):
+            report = matcher.finish(event.result)
+        else:
+            report = matcher.resign() if isinstance(event, events.ResignEvent) else matcher.leave()
+        self._end_match(at, report.evidence, matcher.challenge.target)
         return answers.FinishAnswer(
             event_id=event.event_id,
             hva=report.hva,
-            target=target,
+            target=matcher.challenge.target,
             evidence=report.evidence,
-            **self._end_match(at, event.result, target),
+            out_of_reach=report.out_of_reach,
+            **self._elo_standing(report.summary),
         )
 
-    def _end_match(self, at: str, result: float | None, target: float) -> dict[str, Any]:
+    def _count_match(self, at: str, evidence: Evidence, target: float) -> None:
+        self.skill.record(evidence)
+        self._end_match(at, evidence, target)
+
+    def _end_match(self, at: str, evidence: Evidence, target: float) -> None:
         self._matcher, self._match, self.moves, self._scores = None, "", 0, 0
-        if result is not None:
-            self.new_points.append(
-                Point(self.events, at, result, target, "elo", self.skill.rating())
-            )
-        return self.standing()
+        point = Point(self.events, at, evidence.result, target, "elo", self.skill.rating())
+        self.new_points.append(
+            dataclasses.replace(point, left=evidence.left, counted=not evidence.is_empty)
+        )
 
     def standing(self) -> dict[str, Any]:
-        """Return the rating, in figures and in words, with the versions that it rests on."""
+        """Return the rating in figures and words: in levels, if level results are all there is."""
+        standing: Json = self._elo_standing() | {"unit": "elo"}
+        if self.difficulty and self.difficulty.matches:
+            standing["matches"] += self.difficulty.matches
+            if not self.skill.matches:
+                level, low, high = dataclasses.astuple(self.difficulty.rating())
+                summary = f"Evenly matched at level {level:.3g} (90%: {low:.3g} to {high:.3g})."
+                standing |= {
+                    "rating": Rating(level, low, high),
+                    "summary": summary,
+                    "unit": "level",
+                }
+        return standing
+
+    def _elo_standing(self, summary: str = "") -> dict[str, Any]:
         return {
             "rating": self.skill.rating(),
-            "summary": self.skill.summary(),
+            "summary": summary or self.skill.summary(),
             "matches": self.skill.matches,
+            "left": self.skill.left,
             "model": MODEL,
             "calibration": self.scale.version,
         }
 
-    def _name_levels(self, event: events.LevelsEvent) -> Difficulty:
-        named = event.model_dump(include={"levels", "target"})
-        if self.difficulty is None or named["levels"] != self._levels["levels"]:
+    def _name_levels(self, event: events.LevelsEvent, at: str) -> Difficulty:
+        named, old = event.model_dump(include={"levels", "target"}), self.difficulty
+        if old is None:
             self.difficulty = Difficulty(_listed(event.levels), seed=self._seed)
+        elif named["levels"] != self._levels["levels"]:
+            self.difficulty = old.with_levels(_listed(event.levels))
+            if old.matches and not _same_scale(old, self.difficulty):
+                self._level_scale += 1
+                self._add_level_point(self.difficulty, at, None)
         self._levels = named
-        return self.difficulty
+        return cast(Difficulty, self.difficulty)
 
     def _result(self, event: events.ResultEvent, at: str, target: float | None) -> Answer:
         if (difficulty := self.difficulty) is None:
             raise InputError("Name the difficulty levels before sending a result.")
         difficulty.record(event.level, event.result)
-        rating = Rating(*dataclasses.astuple(difficulty.rating()))
-        self.new_points.append(
-            Point(self.events, at, event.result, difficulty.target, "level", rating)
-        )
+        self._add_level_point(difficulty, at, event.result)
         return self._next_level(event, difficulty, target or self._levels["target"])
+
+    def _add_level_point(self, difficulty: Difficulty, at: str, result: float | None) -> None:
+        rating, levels = (
+            Rating(*dataclasses.astuple(difficulty.rating())),
+            Levels(difficulty.levels),
+        )
+        self.new_points.append(
+            Point(
+                *(self.events, at, result, difficulty.target, "level", rating, self._level_scale),
+                descending=levels.place_at(1) < levels.place_at(0),
+                counted=result is not None,
+            )
+        )
 
     def _next_level(self, event: events.Event, difficulty: Difficulty, target: float) -> Answer:
         difficulty.target = target
@@ -202,6 +248,7 @@ class Profile:
             next=difficulty.next(),
             rating=difficulty.rating(),
             target=target,
+            out_of_reach=_OUT_OF_REACH.get(difficulty.out_of_range()),
         )
 
     def state(self) -> Json:
@@ -214,11 +261,13 @@ class Profile:
             "match": [self._match, self.moves, self._scores],
             "difficulty": self.difficulty and self.difficulty.to_json(),
             "levels": self._levels,
+            "level_scale": self._level_scale,
             "habits": self.habits,
         }
 
     def restore(self, state: Json) -> None:
         self.events, self._levels = state["events"], state["levels"]
+        self._level_scale = state["level_scale"]
         self._match, self.moves, self._scores = state["match"]
         self._taste = state["taste"] and Taste.from_json(state["taste"])
         self._skill = state["skill"] and Skill.from_json(state["skill"])
@@ -227,6 +276,16 @@ class Profile:
             self._skill = self._matcher.skill
         self.difficulty = state["difficulty"] and Difficulty.from_json(state["difficulty"])
         self.habits = {int(place): count for place, count in state["habits"].items()}
+
+
+def _same_scale(old: Difficulty, new: Difficulty) -> bool:
+    """Whether a rating means the same on both: they share levels, and those kept their places."""
+    before, after = Levels(old.levels), Levels(new.levels)
+    shared = before.shared_with(after)
+    return len(shared) > 1 and all(
+        math.isclose(before.place_at(there), after.place_at(here), abs_tol=1e-9)
+        for there, here in shared
+    )
 
 
 def _listed(levels: list[str] | events.Span) -> list[Level]:

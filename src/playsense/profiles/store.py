@@ -11,9 +11,17 @@ from playsense.profiles.curves import Curves
 from playsense.profiles.events import Event, parse_event
 from playsense.profiles.fields import checked_name
 from playsense.profiles.loading import Loader, ProfileRow
-from playsense.profiles.profile import Point, Profile
+from playsense.profiles.points import Point, unit_of
+from playsense.profiles.profile import Profile
 from playsense.profiles.scales import known_scales
-from playsense.profiles.writing import Entry, Writer, answers_of, assigned_targets
+from playsense.profiles.writing import (
+    EVENTS_BY_KEY,
+    Entry,
+    Writer,
+    answers_of,
+    assigned_targets,
+    event_key,
+)
 from playsense.saving import FilePath, Json
 from playsense.storage.database import Database
 from playsense.storage.schema import PLAYER_TABLES, profiles
@@ -85,21 +93,29 @@ class Store:
             return self.loader.read(connection, ProfileRow(*row))
 
     def curve(self, game: str, player: str) -> list[Point]:
-        """Return a player's rating after each match."""
-        return next(iter(self.curves(game, [player]).values()), [])
+        """Return a player's rating after each match. If it is in both units, that in Elo."""
+        points = self.points(game, [player]).get(checked_name(player), [])
+        unit = unit_of(points)
+        return [point for point in points if point.counted and point.unit == unit]
 
-    def curves(self, game: str, players: list[str]) -> dict[str, list[Point]]:
-        """Return the curves of those who have one. Rated in both units, a player's is in Elo."""
+    def points(self, game: str, players: list[str]) -> dict[str, list[Point]]:
+        """Return all the points of those who have any, in either unit and counted or not."""
         game, players = checked_name(game), [*map(checked_name, players)]
         query = sa.select(profiles).where(profiles.c.game == game, profiles.c.player.in_(players))
         with self.database.reading() as connection:
             heads = [*map(ProfileRow._make, connection.execute(query))]
             curves = self._curves.read(connection, heads, self.scales[game])
-        return {
-            player: [point for point in curve if point.unit == "elo"] or list(curve)
-            for player, curve in curves.items()
-            if curve
-        }
+        return {player: list(curve) for player, curve in curves.items() if curve}
+
+    def answer_to(self, game: str, player: str, event_id: str) -> Answer | None:
+        """Return the answer to an event of the game's, if it is on the record."""
+        with self.database.reading() as connection:
+            names = {"game": checked_name(game), "player": checked_name(player)}
+            if (head := connection.execute(_PROFILE_ROW, names).first()) is None:
+                return None
+            keys = [event_key(head.id, "game", event_id)]
+            row = connection.execute(EVENTS_BY_KEY, {"keys": keys}).first()
+        return None if row is None else loading.recorded(row).answer
 
     def target(self, player: str) -> float | None:
         """Return the win rate that has been assigned to this player, in place of the game's."""

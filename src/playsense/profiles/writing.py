@@ -35,13 +35,13 @@ SNAPSHOT_EVERY = 64
 _SNAPSHOT_COLD = 8  # a profile that had to be loaded will probably be loaded again
 _ROWS_A_STATEMENT = 5000  # SQLite limits a statement's parameters, and we limit its time
 
-_KNOWN = sa.select(events).where(EVENT_KEY.in_(sa.bindparam("keys", expanding=True)))
+EVENTS_BY_KEY = sa.select(events).where(EVENT_KEY.in_(sa.bindparam("keys", expanding=True)))
 _ADD_EVENT, _ADD_RATING = events.insert(), ratings.insert()
 _ADVANCE = profiles.update().where(profiles.c.id == sa.bindparam("profile_id"))
 _GAMES = sa.select(sa.func.count()).where(
     profiles.c.player == sa.bindparam("player"), profiles.c.events > 0
 )
-_TARGETS = sa.select(assignments.c["player", "target"]).where(
+_TARGETS = sa.select(assignments.c.player, assignments.c.target).where(
     assignments.c.player.in_(sa.bindparam("players", expanding=True))
 )
 
@@ -168,14 +168,16 @@ class _PendingWrite:
 
     def _on_record(self, entries: list[Entry]) -> dict[str, Recorded]:
         keys = [
-            _key(head.id, entry.sender, entry.event.event_id)
+            event_key(head.id, entry.sender, entry.event.event_id)
             for entry in entries
             if (head := self._heads[entry.game, entry.player]).events
         ]
         return {
-            _key(row.profile_id, row.sender, row.event_id): loading.recorded(row, duplicate=True)
+            event_key(row.profile_id, row.sender, row.event_id): loading.recorded(
+                row, duplicate=True
+            )
             for part in _parts(keys)
-            for row in self._connection.execute(_KNOWN, {"keys": part})
+            for row in self._connection.execute(EVENTS_BY_KEY, {"keys": part})
         }
 
     def _take(self, batch: Batch) -> Outcome:
@@ -200,7 +202,7 @@ class _PendingWrite:
         if entry.profile_id not in (None, id):
             raise ErasedError("This player's record was erased or set aside after this began.")
         event, added = entry.event, self._added[id]
-        key = _key(id, entry.sender, event.event_id)
+        key = event_key(id, entry.sender, event.event_id)
         if earlier := added.get(key) or self._known.get(key):
             if earlier.event != event:
                 raise ConflictError(f"The id {event.event_id!r} is taken, by other content.")
@@ -268,7 +270,7 @@ class _PendingWrite:
         return overdue or bool(profile.new_points) or profile.outdated
 
 
-def _key(profile_id: int, sender: Sender, event_id: str) -> str:
+def event_key(profile_id: int, sender: Sender, event_id: str) -> str:
     """Spell `EVENT_KEY`."""
     return f"{profile_id}:{sender}:{event_id}"
 

@@ -1,8 +1,6 @@
 """Puts the service together."""
 
 import mimetypes
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -35,11 +33,6 @@ MEDIA_TYPES = {
 def create_app(settings: Settings) -> FastAPI:
     service = Service(settings)
 
-    @asynccontextmanager
-    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        yield
-        service.close()
-
     app = FastAPI(
         title="playsense",
         version=version("playsense"),
@@ -47,7 +40,7 @@ def create_app(settings: Settings) -> FastAPI:
         docs_url=None,  # both viewers load their scripts from another site
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
-        lifespan=lifespan,
+        lifespan=lambda _: service.running(),
         max_body_size=BODY_BYTES,
         responses=REFUSALS,
         generate_unique_id_function=lambda route: route.name,

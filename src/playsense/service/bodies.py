@@ -5,9 +5,9 @@ from typing import Any
 
 from pydantic import ConfigDict
 
-from playsense.matches.report import Mistake, Report
+from playsense.matches.report import Mistake, OutOfReach, Report
 from playsense.profiles.answers import MatchAnswer
-from playsense.skill.rating import Rating
+from playsense.profiles.fields import JsonRating
 
 
 def example(**body: Any) -> ConfigDict:
@@ -29,7 +29,9 @@ class DecisionView:
 class ReportView:
     game: str
     result: float | None
-    rating: Rating
+    left: bool
+    out_of_reach: OutOfReach
+    rating: JsonRating
     summary: str
     matches: int
     calibrated: bool
@@ -44,6 +46,8 @@ class ReportView:
         return cls(
             game=game,
             result=report.result,
+            left=report.left,
+            out_of_reach=report.out_of_reach,
             rating=kept.rating,
             summary=kept.summary,
             matches=kept.matches,

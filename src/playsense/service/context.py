@@ -3,14 +3,15 @@
 import asyncio
 import functools
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeAlias, TypeVar
 
 from fastapi import Depends, HTTPException, Path, Request
 
+from playsense.errors import PlaysenseError
 from playsense.profiles.answers import Answer
 from playsense.profiles.events import Event
 from playsense.profiles.fields import Name
@@ -18,6 +19,7 @@ from playsense.profiles.profile import Profile
 from playsense.profiles.store import Store
 from playsense.profiles.writing import Entry
 from playsense.service.access import Authenticator, Caller
+from playsense.service.match_saver import MatchSaver
 from playsense.service.open_matches import OpenMatches
 from playsense.service.recorder import Recorder
 from playsense.service.settings import MOST_STORIES, SOCKETS_A_PLAYER, Settings
@@ -25,6 +27,7 @@ from playsense.service.warming import WarmUp
 
 _Result = TypeVar("_Result")
 _MOST_SEARCHES = 200
+_EXPIRE_EVERY = 600.0  # seconds
 
 
 class ConcurrencyLimit:
@@ -57,6 +60,7 @@ class Service:
         self.store = Store(settings.database)
         self.authenticator = Authenticator(settings, self.store)
         self.recorder = Recorder(self.store.writer)
+        self.match_saver = MatchSaver(self.recorder, self.store.database)
         self.open_matches = OpenMatches(self.store)
         self.fights = ConcurrencyLimit("live matches", settings.live_matches)
         self.stories = ConcurrencyLimit("stories", MOST_STORIES)
@@ -69,10 +73,25 @@ class Service:
         call = functools.partial(work, *arguments, **named)
         return await asyncio.get_running_loop().run_in_executor(self._searcher, call)
 
-    def close(self) -> None:
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        self.match_saver.resume()
+        expiring = asyncio.create_task(self._expire_matches())
+        yield
+        expiring.cancel()
+        await asyncio.sleep(0.1)  # for the matches whose sockets were just closed to be handed over
+        await self.match_saver.close()
         self._searcher.shutdown(cancel_futures=True)
         self.recorder.close()
         self.store.close()
+
+    async def _expire_matches(self) -> None:
+        await asyncio.wrap_future(self.warm_up.everything)
+        while True:
+            with suppress(PlaysenseError):  # such as a busy database: the next round tries again
+                while await self.search(self.open_matches.expire_one):
+                    pass
+            await asyncio.sleep(_EXPIRE_EVERY)
 
 
 @dataclass(frozen=True)

@@ -4,16 +4,21 @@ The database holds how the opponent began and the player's moves. The opponent r
 seed, so any worker can take a match up, and so can a server that has been restarted.
 """
 
+import functools
 import json
 import uuid
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from datetime import UTC, datetime, timedelta
+from typing import Any, TypeAlias, cast
 
 import sqlalchemy as sa
 
 from playsense.errors import InputError
+from playsense.matches import catalogue
 from playsense.matches.opponent import Opponent
-from playsense.profiles.answers import MatchAnswer
+from playsense.profiles.answers import Answer, MatchAnswer
 from playsense.profiles.fields import checked_name
 from playsense.profiles.playing import match_event, opponent_for
 from playsense.profiles.store import Store
@@ -23,6 +28,11 @@ from playsense.storage.schema import open_matches
 from playsense.turns.game import TurnGame
 from playsense.turns.match import TurnMatch
 
+TURN_GAMES = ("connect-four", "in-a-row:3,3,3", "in-a-row:4,9,4")
+LIFETIME = timedelta(days=1)  # after the last move
+
+_COLUMNS = open_matches.c
+_Row: TypeAlias = sa.Row[*tuple[Any, ...]]
 _CACHE_BYTES = 150_000_000  # a match that drops out is played through again
 
 
@@ -57,61 +67,140 @@ class OpenMatches:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._remembered: Cache[OpenMatch] = Cache(_CACHE_BYTES)
+        self._cache: Cache[OpenMatch] = Cache(_CACHE_BYTES)
 
     def start(self, game: TurnGame, player: str, first: str, **terms: Any) -> OpenMatch:
-        """Begin a match. The player's unfinished one, if any, is dropped and does not count."""
+        """Begin a match. If the player has an unfinished one, they have left it."""
         player = checked_name(player)
+        if earlier := self._rows(_COLUMNS.player == player, _COLUMNS.game == game.name):
+            self._leave(game, earlier[0])
+        profile_id = self._store.reserve(game.name, player)
         opponent = opponent_for(self._store, game, player, **terms)
         row = {"id": uuid.uuid4().hex, "first": first, "opponent": json.dumps(opponent.to_json())}
-        upsert = self._store.database.upsert(open_matches, ["player", "game"], [*row, "moves"])
+        changing = {
+            "moves": "[]",
+            "ending": None,
+            "expires": _in(LIFETIME),
+            "profile_id": profile_id,
+        }
+        upsert = self._store.database.upsert(open_matches, ["player", "game"], [*row, *changing])
         with self._store.database.writing() as connection:
-            connection.execute(upsert, row | {"player": player, "game": game.name, "moves": "[]"})
+            connection.execute(upsert, row | changing | {"player": player, "game": game.name})
         return self.find(game, player, row["id"])
 
     def find(self, game: TurnGame, player: str, match_id: str) -> OpenMatch:
-        query = sa.select(open_matches).where(_place(game, player, match_id))
-        with self._store.database.reading() as connection:
-            row = connection.execute(query).first()
-        if row is None:
-            raise NotFoundError("There is no such match. Starting a new one drops the last.")
-        moves, found = json.loads(row.moves), self._remembered.take(match_id)
-        if found is None or found.played != moves[: len(found.played)]:
-            opponent = Opponent.from_json(json.loads(row.opponent), game)
-            found = OpenMatch(match_id, opponent, opponent.new_match(row.first))
-            found.await_reply()
-        for move in moves[len(found.played) :]:
-            found.play(move)
-        return self._kept(player, found)
+        """Return a match. If it is over and a failure has kept it off the record, record it."""
+        row = self._row(game, player, match_id)
+        return self._settled(row, self._replayed(game, row))
 
     def play(self, game: TurnGame, player: str, match_id: str, turn: int, move: int) -> OpenMatch:
         """Make the player's move number `turn`, from 0. Sending a move again changes nothing."""
-        found = self.find(game, player, match_id)
+        row = self._row(game, player, match_id)
+        found = self._settled(row, self._replayed(game, row))
         if found.played[turn : turn + 1] == [move]:
             return found
-        if found.match.over:
-            raise InputError("The match is over.")
+        found.match.check_open()
         if turn != len(found.played):
             raise ConflictError(f"The next turn is {len(found.played)}, not {turn}.")
-        unchanged = _place(game, player, match_id) & (
-            open_matches.c.moves == json.dumps(found.played)
-        )
         found.play(move)
-        update = open_matches.update().where(unchanged).values(moves=json.dumps(found.played))
+        self._update(row, moves=json.dumps(found.played), expires=_in(LIFETIME))
+        return self._settled(row, found)
+
+    def resign(self, game: TurnGame, player: str, match_id: str) -> OpenMatch:
+        """End the match as the player's loss. One that is over stays as it is."""
+        row = self._row(game, player, match_id)
+        if not self._settled(row, self._replayed(game, row)).match.over:
+            self._update(row, ending="resign")
+        return self.find(game, player, match_id)
+
+    def expire_one(self) -> bool:
+        """Leave one match that has had no move for its lifetime, and say if there was one."""
+        due = _COLUMNS.expires <= _in(timedelta(0))
+        for row in self._rows(due, _COLUMNS.game.in_(TURN_GAMES)):
+            with suppress(ConflictError):  # its player has just come back
+                self._leave(turn_game(row.game), row)
+            return True
+        return False
+
+    def _leave(self, game: TurnGame, row: _Row) -> None:
+        if row.expires is None:  # it is on the record
+            return
+        try:
+            found = self._replayed(game, row)
+        except InputError:  # after an upgrade, the opponent may not repeat its moves
+            found = None
+        if found is None or not (found.played or found.match.over) or self._recorded(row):
+            with self._store.database.writing() as connection:
+                connection.execute(
+                    open_matches.delete().where(_COLUMNS.id == row.id, _same_place(row))
+                )
+            return
+        if not found.match.over:
+            self._update(row, ending="leave")
+            found.match.leave()
+        self._settled(row, found)
+
+    def _rows(self, *conditions: sa.ColumnElement[bool]) -> Sequence[_Row]:
+        with self._store.database.reading() as connection:
+            return connection.execute(sa.select(open_matches).where(*conditions).limit(1)).all()
+
+    def _row(self, game: TurnGame, player: str, match_id: str) -> _Row:
+        own = _COLUMNS.player == checked_name(player), _COLUMNS.game == game.name
+        for row in self._rows(*own, _COLUMNS.id == match_id):
+            return row
+        raise NotFoundError("There is no such match. Starting a new one ends the last.")
+
+    def _update(self, row: _Row, **changes: str) -> None:
+        unchanged = _COLUMNS.id == row.id, _COLUMNS.moves == row.moves, _COLUMNS.ending.is_(None)
+        update = open_matches.update().where(_same_place(row), *unchanged).values(changes)
         with self._store.database.writing() as connection:
             if not connection.execute(update).rowcount:
-                raise ConflictError("The match has moved on since this move was chosen.")
-        return self._kept(player, found)
+                raise ConflictError("The match has moved on since this was sent.")
 
-    def _kept(self, player: str, found: OpenMatch) -> OpenMatch:
+    def _replayed(self, game: TurnGame, row: _Row) -> OpenMatch:
+        moves, found = json.loads(row.moves), self._cache.take(row.id)
+        if found is None or found.played != moves[: len(found.played)]:
+            opponent = Opponent.from_json(json.loads(row.opponent), game)
+            found = OpenMatch(row.id, opponent, opponent.new_match(row.first))
+            found.await_reply()
+        for move in moves[len(found.played) :]:
+            found.play(move)
+        if row.ending and not found.match.over:
+            (found.match.resign if row.ending == "resign" else found.match.leave)()
+        return found
+
+    def _recorded(self, row: _Row) -> Answer | None:
+        return self._store.answer_to(row.game, row.player, f"match-{row.id}")
+
+    def _settled(self, row: _Row, found: OpenMatch) -> OpenMatch:
+        """Put a match that is over on the record, once, and cache it."""
         if found.match.over and found.answer is None:
-            report, event_id = found.match.report(review=False), f"match-{found.id}"
-            event = match_event(found.opponent, report, event_id=event_id)
-            [found.answer] = self._store.record(found.opponent.game.name, player, event)
-        self._remembered.put(found.id, found, found.size)
+            if (answer := self._recorded(row)) is None:
+                report = found.match.report(review=False)
+                event = match_event(found.opponent, report, event_id=f"match-{row.id}")
+                [answer] = self._store.record(
+                    row.game, row.player, event, profile_id=row.profile_id
+                )
+            if row.expires:
+                done = open_matches.update().where(_same_place(row), _COLUMNS.id == row.id)
+                with self._store.database.writing() as connection:
+                    connection.execute(done.values(expires=None))
+            found.answer = cast(MatchAnswer, answer)
+        self._cache.put(found.id, found, found.size)
         return found
 
 
-def _place(game: TurnGame, player: str, match_id: str) -> sa.ColumnElement[bool]:
-    columns, player = open_matches.c, checked_name(player)
-    return (columns.player == player) & (columns.game == game.name) & (columns.id == match_id)
+@functools.cache
+def turn_game(name: str) -> TurnGame:
+    """Return one of `TURN_GAMES`. `catalogue.game` would import whatever a request named."""
+    if name not in TURN_GAMES:
+        raise NotFoundError(f"The server runs {', '.join(TURN_GAMES)}, and the arena at /live.")
+    return cast(TurnGame, catalogue.game(name))
+
+
+def _same_place(row: _Row) -> sa.ColumnElement[bool]:
+    return sa.and_(_COLUMNS.player == row.player, _COLUMNS.game == row.game)
+
+
+def _in(time: timedelta) -> str:
+    return (datetime.now(UTC) + time).isoformat(timespec="seconds")

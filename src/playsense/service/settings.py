@@ -15,6 +15,7 @@ SOCKETS_A_PLAYER = 3
 CLIENT_TIMEOUT = 10.0  # seconds for a request's headers, and for a pause in its body
 SLOWEST_BODY = 1000  # bytes a second
 SEND_TIMEOUT = 30.0  # seconds for a client to take some of what it is sent
+SAVE_TIMEOUT = 60.0  # seconds that a player waits for their match's report
 COMPILE_TIMEOUT = 300.0  # seconds; a compile takes under one minute
 
 # Requests a second. A caller may spend ten seconds' worth at once.

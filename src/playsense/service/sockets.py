@@ -11,11 +11,13 @@ from pydantic_core import to_json
 from starlette.status import WS_1000_NORMAL_CLOSURE, WS_1008_POLICY_VIOLATION
 
 from playsense.errors import InputError
+from playsense.groups.tokens import token_owner
 from playsense.profiles.fields import Strict, describe_errors
 from playsense.service.context import Service
 from playsense.service.rates import RateLimit
 from playsense.service.refusals import EXPLAINED, reason
 from playsense.service.settings import MESSAGE_RATE
+from playsense.storage.errors import StorageError
 
 _Message = TypeVar("_Message", bound=Strict)
 _Hello = TypeVar("_Hello", bound="Hello")
@@ -30,7 +32,7 @@ class SocketSession:
     def __init__(self, socket: WebSocket) -> None:
         self.service: Service = socket.app.state.service
         self._socket, self._rate = socket, RateLimit(MESSAGE_RATE)
-        self._token = ""
+        self._token, self._is_learner = "", False
 
     async def sign_in(self, form: type[_Hello], player: str) -> _Hello:
         hello = await self.receive(form, _HELLO_WITHIN)
@@ -39,9 +41,19 @@ class SocketSession:
         return hello
 
     async def check_token(self, player: str) -> None:
-        """Ask again before each write: the token may have been ended, or its learner erased."""
+        """Call this before each write, as the token may have been replaced or erased since."""
         caller = await self.service.authenticator.identify(self._token, self._socket.scope)
         caller.check_access(player)
+        self._is_learner = caller.learner is not None
+
+    async def token_has_ended(self, player: str) -> bool:
+        """Unlike `check_token`, this never fails for a rate limit or a busy database."""
+        if not self._is_learner:
+            return False
+        try:
+            return await asyncio.to_thread(token_owner, self.service.store, self._token) != player
+        except StorageError:
+            return False
 
     async def receive(self, form: type[_Message], within: float) -> _Message:
         try:

@@ -81,6 +81,7 @@ ratings = sa.Table(
     sa.Column("scale", sa.Integer, nullable=False, server_default="0"),
     _flag("descending"),
     _flag("was_left"),
+    sa.Column("counted", sa.Boolean, nullable=False, server_default=sa.true()),
 )
 
 # What has been set for a player, in place of what their game asks for.

@@ -24,8 +24,9 @@ def show(name: Player, database: Database = None) -> None:
         for game, events in store.games(name).items():
             profile = store.profile(game, name)
             print(f"{game}: {events:,} events")
-            if profile.skill.matches:
-                print(f"  Matches: {profile.skill.matches}. {profile.skill.summary()}")
+            if (standing := profile.standing())["matches"] or standing["left"]:
+                left = f", and {standing['left']} left" if standing["left"] else ""
+                print(f"  Matches: {standing['matches']}{left}. {standing['summary']}")
             if profile.difficulty:
                 print(f"  Next level: {profile.difficulty.next()!r}")
             if profile.taste.turns:

@@ -1,6 +1,6 @@
 // The instructor's view of a class.
 
-import { extent, figure, interval, scale, trace } from "./shared/charts.js";
+import { bounded, extent, figure, interval, scale, spread, trace } from "./shared/charts.js";
 import { byId, counted, fill, html, percent, svg } from "./shared/dom.js";
 import { call, complain, enter, path, request } from "./shared/session.js";
 import { PROGRESS, download, openLearner, progressLabel } from "./learner.js";
@@ -45,7 +45,7 @@ function showLearners() {
     tile.ariaPressed = tile.value === only;
   }
   const shown = learners.filter(({ progress }) => !only || progress === only);
-  const bounds = learners.flatMap(({ rating }) => (rating ? [rating.low, rating.high] : []));
+  const bounds = learners.flatMap(({ rating }) => (rating ? Object.values(bounded(rating)) : []));
   const range = extent(goal == null ? bounds : [...bounds, goal]);
   const focused = document.activeElement.dataset.player;
   const aim = goal == null ? "no goal yet" : `goal ${figure(goal, unit)}`;
@@ -93,20 +93,19 @@ function groupRow({ group, target, score, learners, rating, mastered, matches_to
 }
 
 function learnerRow(learner, range) {
-  const { player, name, group, progress, matches, score, rating, trend } = learner;
+  const { player, name, group, progress, matches, left, score, rating, trend } = learner;
   const { goal, unit } = overview;
   const onclick = () =>
     openLearner(learner, overview, tokens, () => reload().then(() => focusOn(player)));
-  const spread = rating && `${figure(rating.low, unit)} to ${figure(rating.high, unit)}`;
-  const bar = rating && interval({ ...rating, middle: rating.elo }, range, goal);
+  const bar = rating && interval({ ...bounded(rating), middle: rating.elo }, range, goal);
   return html(
     "tr",
     {},
     cell(html("button", { class: "link", "data-player": player, onclick }, name || player)),
     cell(group),
     cell(progressLabel(progress)),
-    [matches, percent(score), figure(rating?.elo, unit)].map((it) => cell(it, "number")),
-    cell(rating && html("div", { class: "row note" }, bar, spread)),
+    [matches, left, percent(score), figure(rating?.elo, unit)].map((it) => cell(it, "number")),
+    cell(rating && html("div", { class: "row note" }, bar, spread(rating, unit))),
     cell(trend.length > 1 && sparkline(trend, range)),
   );
 }

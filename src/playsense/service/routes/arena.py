@@ -10,26 +10,27 @@ from fastapi import APIRouter, HTTPException, WebSocket
 from pydantic import Field
 
 from playsense.fighting.game import FightingGame
-from playsense.fighting.match import ArenaSide
+from playsense.fighting.match import ArenaMatch
 from playsense.games.arena.actions import ALL_KEYS, Action
-from playsense.games.arena.arena import Round, Seat
+from playsense.games.arena.arena import Round
 from playsense.games.arena.moves import MOVES, keys_for
 from playsense.games.arena.records import FLOOR, FRAMES_A_SECOND, MAX_ENERGY, STAGE_WIDTH
 from playsense.matches.report import Report
 from playsense.profiles.fields import Strict, Target
-from playsense.profiles.playing import keep_match, opponent_for
+from playsense.profiles.playing import match_event, opponent_for
 from playsense.profiles.scales import record_name
+from playsense.profiles.writing import Entry
 from playsense.saving import Json
 from playsense.service.bodies import ReportView
-from playsense.service.context import PlayerId
-from playsense.service.settings import COMPILE_TIMEOUT
+from playsense.service.context import PlayerId, Service
+from playsense.service.settings import COMPILE_TIMEOUT, SAVE_TIMEOUT
 from playsense.service.sockets import Hello, SocketSession, open_session
+from playsense.storage.errors import ErasedError
 
 router = APIRouter()
 
 # The match stands still while nothing is heard, so a dropped connection takes no blows.
 _PAUSE_AFTER, _LEAVE_AFTER = 0.3, 120.0
-_OPPONENT = 1
 _MOST_QUEUED = 12
 _MOST_BEHIND = 0.1  # a server that has stalled does not race to catch up
 
@@ -45,6 +46,7 @@ class Keys(Strict):
     keys: list[Annotated[int, Field(ge=0, le=ALL_KEYS)]] = Field(
         default=[], max_length=_MOST_QUEUED
     )
+    resign: bool = False
 
 
 class _Keyboard:
@@ -56,8 +58,9 @@ class _Keyboard:
         self._heard = asyncio.Event()
 
     async def listen(self, session: SocketSession) -> None:
-        while True:
-            self._queue.extend((await session.receive(Keys, _LEAVE_AFTER)).keys)
+        """Return when the player resigns."""
+        while not (message := await session.receive(Keys, _LEAVE_AFTER)).resign:
+            self._queue.extend(message.keys)
             self._heard_at = time.monotonic()
             self._heard.set()
 
@@ -83,16 +86,47 @@ async def fight(socket: WebSocket, player: PlayerId) -> None:
         with service.fights.slot_for(player):
             await _await_compiler(session)
             arena, setup = await asyncio.to_thread(_arena, hello.seconds)
-            opponent = await asyncio.to_thread(
-                opponent_for, service.store, arena, player, target=hello.target
-            )
-            side, round = ArenaSide(arena, opponent, None, opponent.habits, _OPPONENT), Round(arena)
+            live = await asyncio.to_thread(_LiveMatch, service, arena, player, hello.target)
             await session.send("start", **setup)
-            await _play(session, round, side.new_seat())
-            report = await service.search(_judge, side, round)
-            await session.check_token(player)
-            kept = await asyncio.to_thread(keep_match, service.store, player, opponent, report)
-        await session.send("report", report=ReportView.of(record_name(arena), report, kept))
+            try:
+                await _play(session, live)
+            finally:  # however the match ends, it is recorded
+                saving = service.match_saver.in_background(live.save(session))
+                await asyncio.wait([saving], timeout=SAVE_TIMEOUT)
+        if not saving.done():
+            raise HTTPException(
+                503, "The database is busy. The match will be recorded when it is not."
+            )
+        await session.send("report", report=saving.result())
+
+
+class _LiveMatch:
+    def __init__(self, service: Service, arena: FightingGame, player: str, target: float) -> None:
+        self._service, self._game, self._player = service, record_name(arena), player
+        self._profile_id = service.store.reserve(self._game, player)
+        self._opponent = opponent_for(service.store, arena, player, target=target)
+        self.match: ArenaMatch = self._opponent.new_match()
+        self.resigned = False
+
+    async def save(self, session: SocketSession) -> ReportView | None:
+        if not (self.resigned or self.match.round.key_log):
+            return None
+        report = await self._service.search(self._end)
+        if await session.token_has_ended(self._player):
+            raise ErasedError("This sign-in link has been replaced, or its learner erased.")
+        event = match_event(self._opponent, report)
+        entry = Entry(self._game, self._player, event, profile_id=self._profile_id)
+        return ReportView.of(self._game, report, await self._service.match_saver.save(entry))
+
+    def _end(self) -> Report:
+        """This searches, so it must not run on the thread that keeps all the matches' time."""
+        if self.match.round.over:
+            self.match.finish(self.match.rounds)
+        elif self.resigned:
+            self.match.resign()
+        else:
+            self.match.leave()
+        return self.match.report(review=self.match.round.over or self.resigned)
 
 
 async def _await_compiler(session: SocketSession) -> None:
@@ -106,36 +140,28 @@ async def _await_compiler(session: SocketSession) -> None:
         await asyncio.sleep(0.1)
 
 
-def _judge(side: ArenaSide, round: Round) -> Report:
-    """An `ArenaMatch` would do this within its last frame, and hold up every other match."""
-    side.end_round(round.frame.health, len(round.key_log))
-    side.finish([round])
-    return side.report()
-
-
-async def _play(session: SocketSession, round: Round, seat: Seat) -> None:
-    """Return when the match is over, or raise what ended the connection first."""
+async def _play(session: SocketSession, live: _LiveMatch) -> None:
+    """Return when the match is over or resigned, or raise what ended the connection first."""
     keyboard = _Keyboard()
     listening = asyncio.create_task(keyboard.listen(session))
-    playing = asyncio.create_task(_run_frames(session, round, seat, keyboard))
+    playing = asyncio.create_task(_run_frames(session, live.match, keyboard))
     try:
         await asyncio.wait([listening, playing], return_when=asyncio.FIRST_COMPLETED)
     finally:
         listening.cancel(), playing.cancel()
         endings = await asyncio.gather(listening, playing, return_exceptions=True)
-    if not round.over:
+    live.resigned = endings[0] is None
+    if not (live.resigned or live.match.round.over):
         raise next(ending for ending in endings if isinstance(ending, Exception))
 
 
-async def _run_frames(
-    session: SocketSession, round: Round, seat: Seat, keyboard: _Keyboard
-) -> None:
+async def _run_frames(session: SocketSession, match: ArenaMatch, keyboard: _Keyboard) -> None:
     due = 0.0
-    while not round.over:
+    while not match.round.over:
         keys = await keyboard.next_keys()
         if time.monotonic() - due > _MOST_BEHIND:
             due = time.monotonic()
-        frame = round.step(keys, round.ask(seat, _OPPONENT))
+        frame = match.play_frame(keys)
         await session.send(
             "frame",
             number=frame.number,

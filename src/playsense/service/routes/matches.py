@@ -1,6 +1,5 @@
 """Matches of the built-in turn-based games, with the server running the rules."""
 
-import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, TypeAlias
@@ -8,19 +7,13 @@ from typing import Annotated, Any, Literal, TypeAlias
 from fastapi import APIRouter, Path
 from pydantic import Field
 
-from playsense.matches import catalogue
 from playsense.profiles.fields import Count, Strict, Target
 from playsense.service.bodies import ReportView, example
 from playsense.service.context import PLAYER, PlayerContext, PlayerOrOperator
-from playsense.service.open_matches import OpenMatch
+from playsense.service.open_matches import OpenMatch, turn_game
 from playsense.service.settings import MOST_SIMULATIONS
-from playsense.storage.errors import NotFoundError
-from playsense.turns.game import TurnGame
 
 router = APIRouter(prefix=PLAYER + "/matches", tags=["matches"])
-
-# A request's text only ever picks from these: `catalogue.game` would import whatever it named.
-TURN_GAMES = ("connect-four", "in-a-row:3,3,3", "in-a-row:4,9,4")
 
 MatchId: TypeAlias = Annotated[str, Path(pattern="^[0-9a-f]{32}$")]
 
@@ -55,7 +48,7 @@ class MatchView:
 async def start_match(context: PlayerOrOperator, terms: NewMatch) -> MatchView:
     """Start a match of `connect-four`, `in-a-row:3,3,3` or `in-a-row:4,9,4`.
 
-    The player's unfinished match of that game is dropped, and does not count.
+    If the player has an unfinished match of that game, they have left it.
     """
     if terms.simulations is not None:
         context.caller.check_operator()
@@ -75,21 +68,19 @@ async def play_move(context: PlayerOrOperator, match_id: MatchId, move: PlayerMo
     return await _run(context, play, match_id=match_id, **move.model_dump())
 
 
+@router.post("/{match_id}/resign")
+async def resign(context: PlayerOrOperator, match_id: MatchId) -> MatchView:
+    """Give up, which is a loss. Sending it again changes nothing."""
+    return await _run(context, context.service.open_matches.resign, match_id=match_id)
+
+
 async def _run(
     context: PlayerContext, step: Callable[..., OpenMatch], **arguments: Any
 ) -> MatchView:
-    if context.game not in TURN_GAMES:
-        raise NotFoundError(f"The server runs {', '.join(TURN_GAMES)}, and the arena at /live.")
     with context.service.searches.slot_for(context.player):
         return await context.service.search(
-            lambda: _view(step(_game(TURN_GAMES.index(context.game)), context.player, **arguments))
+            lambda: _view(step(turn_game(context.game), context.player, **arguments))
         )
-
-
-@functools.cache
-def _game(number: int) -> TurnGame:
-    game: TurnGame = catalogue.game(TURN_GAMES[number])
-    return game
 
 
 def _view(found: OpenMatch) -> MatchView:

@@ -5,14 +5,20 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Query
 
-from playsense.groups import classes, progress
+from playsense.groups import progress
 from playsense.profiles.answers import FinishAnswer, LevelAnswer, MoveAnswer
-from playsense.profiles.events import FinishEvent, LevelsEvent, MoveEvent, ResultEvent
-from playsense.profiles.fields import Text
-from playsense.profiles.profile import Point
+from playsense.profiles.events import (
+    FinishEvent,
+    LeaveEvent,
+    LevelsEvent,
+    MoveEvent,
+    ResignEvent,
+    ResultEvent,
+)
+from playsense.profiles.fields import JsonRating, Text
+from playsense.profiles.points import Point, Unit
 from playsense.service.context import PLAYER, OperatorForPlayer, PlayerOrOperator
 from playsense.skill.difficulty import LevelRating
-from playsense.skill.rating import Rating
 from playsense.storage.errors import NotFoundError
 
 router = APIRouter(tags=["skill"])
@@ -20,9 +26,11 @@ router = APIRouter(tags=["skill"])
 
 @dataclass(frozen=True)
 class RatingView:
-    rating: Rating
+    rating: JsonRating
+    unit: Unit
     summary: str
     matches: int
+    left: int
     model: str
     calibration: str | None
 
@@ -65,6 +73,24 @@ async def finish_match(
     return await context.record(finish)
 
 
+@router.post(PLAYER + "/resign", response_model=FinishAnswer)
+async def resign_match(
+    context: OperatorForPlayer,
+    event: Annotated[ResignEvent, Body(examples=[{"event_id": "resign-1"}])],
+) -> Any:
+    """End a match of scored moves as the player's loss."""
+    return await context.record(event)
+
+
+@router.post(PLAYER + "/leave", response_model=FinishAnswer)
+async def leave_match(
+    context: OperatorForPlayer,
+    event: Annotated[LeaveEvent, Body(examples=[{"event_id": "leave-1"}])],
+) -> Any:
+    """End a match of scored moves that the player has left. It counts for what it showed."""
+    return await context.record(event)
+
+
 @router.post(PLAYER + "/difficulty", response_model=LevelAnswer)
 async def name_levels(
     context: OperatorForPlayer,
@@ -75,7 +101,7 @@ async def name_levels(
         ),
     ],
 ) -> Any:
-    """Name the levels, from easy to hard, and get the one to play. Other levels start afresh."""
+    """Name the levels, from easy to hard, and get the one to play. The rating carries over."""
     return await context.record(levels)
 
 
@@ -100,7 +126,7 @@ def read_difficulty(context: PlayerOrOperator) -> DifficultyView:
 
 @router.get(PLAYER + "/rating")
 def read_rating(context: PlayerOrOperator) -> RatingView:
-    """The rating from scored moves and built-in matches, with its 90% interval."""
+    """The rating with its 90% interval, and how many matches were played and left."""
     return RatingView(**context.profile().standing())
 
 
@@ -116,9 +142,4 @@ def read_mastery(
     goal: Annotated[Text | None, Query(description="By default, that of the class.")] = None,
 ) -> progress.Standing:
     """Mastered, progressing, stuck or too early to tell."""
-    store, plan = context.service.store, classes.Plan(game=context.game, goal=goal)
-    place = None if goal else classes.class_of(store, context.player)
-    if place and place[1].game == context.game:
-        plan = place[1]
-    curve = store.curve(context.game, context.player)
-    return progress.standing(curve, classes.goal_of(store, plan))
+    return progress.standing_of(context.service.store, context.game, context.player, goal)

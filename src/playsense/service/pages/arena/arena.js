@@ -68,7 +68,7 @@ function begin() {
   socket.onclose = () =>
     enterPhase("idle", [
       "Disconnected",
-      "A match that is left unfinished does not count.",
+      "A match that is left counts for what it showed.",
       "Fight",
     ]);
 }

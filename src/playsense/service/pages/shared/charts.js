@@ -48,10 +48,25 @@ export function plot(options, draw) {
 
 export const figure = (value, unit = "elo") => value?.toFixed(unit === "elo" ? 0 : 1) ?? "–";
 
-/** The rating after each match, in its 90% interval. */
-export function learningCurve(matches, goal, size = {}) {
+/** An interval in words. An open end is null. */
+export function spread({ low, high }, unit) {
+  if (high == null) return `${figure(low, unit)} or more`;
+  if (low == null) return `${figure(high, unit)} or less`;
+  return `${figure(low, unit)} to ${figure(high, unit)}`;
+}
+
+/** For drawing, an open end is twice as far out as the other. */
+export const bounded = ({ elo, low, high }) => ({
+  elo,
+  low: low ?? 3 * elo - 2 * high,
+  high: high ?? 3 * elo - 2 * low,
+});
+
+/** The rating after each match on the latest scale, in its 90% interval. */
+export function learningCurve(history, goal, size = {}) {
+  const matches = history.filter((it) => it.scale === history.at(-1).scale);
   const series = (part) => {
-    const points = matches.map(({ rating }, at) => [at + 1, rating[part]]);
+    const points = matches.map(({ rating }, at) => [at + 1, bounded(rating)[part]]);
     return points.length > 1 ? points : [0.9, 1.1].map((at) => [at, points[0][1]]);
   };
   const band = [...series("low"), ...series("high").reverse()];

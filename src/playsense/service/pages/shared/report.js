@@ -1,13 +1,13 @@
 // The report after a match, for any game.
 
-import { extent, learningCurve, plot, trace } from "./charts.js";
+import { extent, learningCurve, plot, spread, trace } from "./charts.js";
 import { byId, card, counted, fill, html, note, svg } from "./dom.js";
 import { call, path } from "./session.js";
 
 const VERDICTS = { 1: "You won", 0.5: "A draw", 0: "You lost" };
 const BINS = 15;
 
-export const verdict = (report) => VERDICTS[report.result];
+export const verdict = (report) => VERDICTS[report.result] ?? "You left";
 
 /**
  * `game` says how to show what is particular to it:
@@ -35,9 +35,11 @@ export async function showReport(report, player, game) {
 
 function ratingCard({ rating, summary, matches }, history, { goal, progress }) {
   const [elo, low, high] = [rating.elo, rating.low, rating.high].map(Math.round);
+  const open = rating.low == null || rating.high == null;
+  const range = open ? `at ${spread(rating)}` : `between ${low} and ${high}`;
   return card(
     `Your rating, after ${counted(matches, "match", "matches")}`,
-    html("p", { class: "rating" }, html("b", {}, elo), ` 90% between ${low} and ${high}`),
+    html("p", { class: "rating" }, html("b", {}, elo), ` 90% ${range}`),
     learningCurve(history, goal, { height: 158 }),
     note(summary + (goal == null ? "" : ` Toward the goal of ${Math.round(goal)}: ${progress}.`)),
   );

@@ -1,5 +1,7 @@
 """Let a player be in several classes, remember who has left one, and note matches that are left."""
 
+from datetime import UTC, datetime, timedelta
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -13,20 +15,23 @@ def _texts(names: str) -> list[sa.Column[str]]:
     return [sa.Column(name, sa.Text, nullable=False) for name in names.split()]
 
 
-def _flag(name: str) -> sa.Column[bool]:
-    return sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false())
+def _flag(name: str, default: sa.ColumnElement[bool]) -> sa.Column[bool]:
+    return sa.Column(name, sa.Boolean, nullable=False, server_default=default)
 
 
 def upgrade() -> None:
-    op.add_column("profiles", _flag("reserved"))
+    op.add_column("profiles", _flag("reserved", sa.false()))
     op.add_column("ratings", sa.Column("scale", sa.Integer, nullable=False, server_default="0"))
-    op.add_column("ratings", _flag("descending"))
-    op.add_column("ratings", _flag("was_left"))
+    op.add_column("ratings", _flag("descending", sa.false()))
+    op.add_column("ratings", _flag("was_left", sa.false()))
+    op.add_column("ratings", _flag("counted", sa.true()))
     with op.batch_alter_table("ratings") as ratings:
         ratings.alter_column("result", nullable=True)
     op.add_column("open_matches", sa.Column("profile_id", _Id))
     op.add_column("open_matches", sa.Column("ending", sa.Text))
     op.add_column("open_matches", sa.Column("expires", sa.Text))
+    expires = (datetime.now(UTC) + timedelta(days=7)).isoformat(timespec="seconds")
+    op.execute(sa.text("UPDATE open_matches SET expires = :at").bindparams(at=expires))
     _move_learners()
 
 
