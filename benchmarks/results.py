@@ -5,6 +5,7 @@ With a file of real results in time order, it also scores predictions of the las
 """
 
 import sys
+import time
 import timeit
 from functools import partial
 from statistics import NormalDist
@@ -21,16 +22,17 @@ from playsense.skill.results import read_results
 
 
 def seconds(run, number=1, repeat=3):
-    return min(timeit.repeat(run, number=number, repeat=repeat)) / number
+    return min(timeit.repeat(run, timer=time.process_time, number=number, repeat=repeat)) / number
 
 
 def simulated(teams, matches):
     random = np.random.default_rng(1)
     elos = random.normal(0, 300, teams)
-    pairs = [random.choice(teams, 2, replace=False) for _ in range(matches)]
-    return [
-        (str(a), str(b), float(random.random() < win_chance(elos[a] - elos[b]))) for a, b in pairs
-    ]
+    first = random.integers(teams, size=matches)
+    second = (first + random.integers(1, teams, size=matches)) % teams
+    won = random.random(matches) < win_chance(elos[first] - elos[second])
+    names = list(map(str, range(teams)))
+    return [(names[a], names[b], float(it)) for a, b, it in zip(first, second, won, strict=True)]
 
 
 # Each fit returns a function that gives the first side's expected score.
@@ -86,6 +88,8 @@ def time_tables():
             "ms",
             1e3,
         )
+    largest = seconds(partial(fit_ours, simulated(100_000, 1_000_000)), repeat=1)
+    compare("100,000 teams, 1,000,000 matches", largest, {}, "ms", 1e3)
 
 
 def time_updates():

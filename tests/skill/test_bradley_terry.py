@@ -1,20 +1,37 @@
 """Run with -s to print the figures in docs/difficulty.md."""
 
 import math
+from pathlib import Path
 
 import choix
 import numpy as np
 import pytest
+from scipy.stats import spearmanr
 
 from playsense.errors import InputError
-from playsense.skill.bradley_terry import fit_bradley_terry
+from playsense.skill.bradley_terry import TableParameters, fit_bradley_terry
 from playsense.skill.rating import ELO_PER_LOGIT, win_chance
+from playsense.skill.results import read_results
 
 
 def league(random, elos, matches, draws=0.0):
     """Simulate random pairings. Equal players draw with probability `draws`."""
     first = random.integers(len(elos), size=matches)
     second = (first + random.integers(1, len(elos), size=matches)) % len(elos)
+    return played(random, elos, first, second, draws)
+
+
+def ladder(random, elos, matches, reach, strays=0.0):
+    """Simulate pairings within `reach` ranks, but for a share of `strays` at random."""
+    first, anyone = random.integers(len(elos), size=(2, 3 * matches))
+    near = first + random.integers(-reach, reach + 1, size=len(first))
+    second = np.where(random.random(len(first)) < strays, anyone, near)
+    kept = np.flatnonzero((second >= 0) & (second < len(elos)) & (second != first))[:matches]
+    return played(random, elos, first[kept], second[kept])
+
+
+def played(random, elos, first, second, draws=0.0):
+    matches = len(first)
     chance, luck = win_chance(elos[first] - elos[second]), random.random(matches)
     drawn = abs(luck - chance) < 2 * draws * chance * (1 - chance)
     results = np.where(drawn, 0.5, luck < chance)
@@ -44,6 +61,73 @@ def test_intervals_cover(leagues, players, matches, shape, sd, draws, least):
             covered.append(row.rating.low <= truth <= row.rating.high)
     print(f"{leagues} of {players} players, {matches} matches, {shape}: {np.mean(covered):.1%}")
     assert least <= np.mean(covered) <= 0.95
+
+
+def judged(table, elos):
+    """Return the Spearman correlation with the truth, and the share of intervals that hold it."""
+    rows = [row for row in table.rows if row.group == 1]
+    truths = elos[[int(row.player.lstrip("v")) for row in rows]]
+    truths = truths - truths.mean()
+    elo, low, high = np.array([list(vars(row.rating).values()) for row in rows]).T
+    return spearmanr(elo, truths).statistic, np.mean((low <= truths) & (truths <= high))
+
+
+@pytest.mark.parametrize(
+    ("leagues", "players", "matches", "reach", "strays", "least_spearman", "least"),
+    [
+        (30, 100, 5000, 10, 0, 0.98, 0.87),
+        (30, 100, 5000, 3, 0, 0.95, 0.87),
+        (30, 100, 1000, 10, 0, 0.93, 0.87),
+        (10, 200, 5000, 10, 0.05, 0.95, 0.82),
+        (4, 1500, 40_000, 75, 0, 0.98, 0.87),
+    ],
+)
+def test_a_ladder_keeps_its_length(leagues, players, matches, reach, strays, least_spearman, least):
+    random, marks = np.random.default_rng(2028), []
+    for _ in range(leagues):
+        elos = np.sort(random.normal(0, 300, players))
+        marks.append(judged(fit_bradley_terry(ladder(random, elos, matches, reach, strays)), elos))
+    spearman, coverage = np.mean(marks, axis=0)
+    print(f"{leagues} of {players}, {matches} within {reach}: {spearman:.3f}, {coverage:.1%}")
+    assert spearman >= least_spearman and least <= coverage <= 0.95
+
+
+def test_divisions_that_seldom_meet_keep_their_distance():
+    random, marks = np.random.default_rng(2028), []
+    for _ in range(30):
+        elos = np.repeat(np.arange(4) * 300, 12) + random.normal(0, 100, 48)
+        first, lower = random.integers(48, size=1000), random.integers(36, size=45)
+        second = first // 12 * 12 + (first + random.integers(1, 12, size=1000)) % 12
+        upper = (lower // 12 + 1) * 12 + random.integers(12, size=45)
+        results = played(random, elos, np.append(first, lower), np.append(second, upper))
+        marks.append(judged(fit_bradley_terry(results), elos))
+    spearman, coverage = np.mean(marks, axis=0)
+    print(f"30 of 4 divisions: {spearman:.3f}, {coverage:.1%}")
+    assert spearman >= 0.95 and 0.85 <= coverage <= 0.95
+
+
+def test_a_chain_of_versions_each_70_above_the_last():
+    table = fit_bradley_terry(read_results(Path(__file__).parents[1] / "cases" / "chain.csv"))
+    assert table.rows[0].rating.elo - table.rows[-1].rating.elo == pytest.approx(2747, rel=0.02)
+    assert judged(table, np.arange(40) * 400 * math.log10(1.5)) == pytest.approx((1, 1))
+
+
+@pytest.mark.parametrize("reach", [10, 300])
+def test_sampled_intervals_agree_with_exact_ones(reach):
+    random = np.random.default_rng(1)
+    results = ladder(random, np.sort(random.normal(0, 300, 300)), 6000, reach)
+    results += [("x", "y", 1), ("y", "z", 0.5)]
+    exact = fit_bradley_terry(results).ratings
+    sampled = fit_bradley_terry(results, TableParameters(exact_up_to=0)).ratings
+    for player, rating in exact.items():
+        assert sampled[player].elo == pytest.approx(rating.elo, abs=3)
+        assert sampled[player].sd == pytest.approx(rating.sd, rel=0.2)
+
+
+def test_an_unbeaten_chain_is_ranked_and_finite():
+    table = fit_bradley_terry([(f"{step + 1}", f"{step}", 1) for step in range(20)] * 50)
+    assert [int(row.player) for row in table.rows] == list(range(20, -1, -1))
+    assert table.rows[0].rating.elo - table.rows[1].rating.elo < 2000
 
 
 def test_with_many_matches_it_agrees_with_choix():
