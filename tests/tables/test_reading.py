@@ -166,3 +166,24 @@ def test_a_damaged_file_never_crashes_the_reader(saved_as, where, junk):
 def test_importing_the_reader_does_not_import_polars():
     program = "import sys, playsense.tables; sys.exit('polars' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("code", "shown"),
+    [
+        ("000000", "002007"),
+        ("00", "2007"),
+        ("[Blue]00000;@", "02007"),
+        ("000-00-0000", "000-00-2007"),
+        ('"S&"00000', "S&02007"),
+        ("0.00", "2007"),
+        ("#,##0", "2007"),
+    ],
+)
+def test_an_excel_id_is_what_its_cell_shows(code, shown):
+    with xlsxwriter.Workbook(file := io.BytesIO()) as book:
+        sheet, style = book.add_worksheet(), book.add_format({"num_format": code})
+        sheet.write_column("B2", ["id", 2007, "7"], style)
+        sheet.write_formula("B5", "=B3", style, 2007)
+        sheet.write("B6", 2007)
+    assert read_table(file.getvalue(), ["id"]).text("id") == [shown, "7", shown, "2007"]

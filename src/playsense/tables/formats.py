@@ -10,6 +10,7 @@ import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
+from xml.etree import ElementTree
 
 import fastexcel
 import numpy as np
@@ -19,6 +20,7 @@ from numpy.typing import NDArray
 
 from playsense.errors import InputError
 from playsense.tables.header import HEADER_WITHIN_ROWS, MissingColumnsError, find_header
+from playsense.tables.shown_numbers import with_shown_numbers
 from playsense.tables.table import Table
 
 PARSER_ERRORS = (
@@ -26,6 +28,7 @@ PARSER_ERRORS = (
     pl.exceptions.PanicException,
     fastexcel.FastExcelError,
     csv.Error,
+    ElementTree.ParseError,
     RecursionError,
 )
 MAX_COLUMNS = 1000
@@ -130,9 +133,11 @@ def _split(line: str) -> list[str]:
 
 def _workbook(source: Source) -> Table:
     """Read the first sheet that has the required columns."""
-    if source.content.startswith(b"PK"):
+    content = source.content
+    if content.startswith(b"PK"):
         _check_workbook_size(source)
-    book = fastexcel.read_excel(source.content)
+        content = with_shown_numbers(content)
+    book = fastexcel.read_excel(content)
     misses = []
     for sheet in book.sheet_names:
         grid = book.load_sheet(sheet, header_row=None, skip_rows=0, dtypes="string").to_polars()

@@ -55,29 +55,33 @@ class Table:
 
     def text(self, column: str | int) -> list[str]:
         """Return a column's cells, stripped, with "" for an empty one."""
+        return self.series(column).to_list()
+
+    def series(self, column: str | int) -> pl.Series:
+        """Return the same as `text`, for work on a whole column at once."""
         # The apostrophe that keeps a spreadsheet from running a cell is no part of the text.
-        cells = self._series(column).str.replace(r"^'('*[=+\-@])", "$1")
+        cells = self._raw(column).str.replace(r"^'('*[=+\-@])", "$1")
         # Names that look alike must be alike: accents typed as two signs, and no-break spaces.
         if cells.str.contains(r"[\p{Mark}\u1100-\u11ff\u00a0\u202f]").any():
             cells = cells.str.normalize("NFC").str.replace_all(r"[\u00a0\u202f]", " ")
-        return cells.to_list()
+        return cells
 
     def integers(self, column: str | int, low: int, high: int) -> NDArray[np.int64]:
         """Return a column of whole numbers from `low` to `high`, both included. 3.0 counts as 3."""
-        values = self._series(column).str.to_integer(strict=False)
+        values = self._raw(column).str.to_integer(strict=False)
         if values.has_nulls():
             values = self._numerals(column).str.replace(r"\.0*$", "").str.to_integer(strict=False)
         wrong = ~values.is_between(low, high).fill_null(False)
-        self._refuse(wrong, column, f"expected a whole number from {low} to {high}")
+        self.refuse(wrong, column, f"expected a whole number from {low} to {high}")
         return values.to_numpy(writable=True)
 
     def numbers(self, column: str | int) -> NDArray[np.float64]:
         """Return a column of finite numbers, written with a decimal point or a decimal comma."""
         values = self._numerals(column).cast(float, strict=False)
-        self._refuse(~values.is_finite().fill_null(False), column, "expected a number")
+        self.refuse(~values.is_finite().fill_null(False), column, "expected a number")
         return values.to_numpy(writable=True)
 
-    def where(self, kept: Sequence[bool]) -> Table:
+    def where(self, kept: Sequence[bool] | NDArray[np.bool_]) -> Table:
         """Return the rows that are marked true. Errors still name their place in the file."""
         mask = np.array(kept, dtype=np.bool_)
         table = copy.copy(self)
@@ -86,11 +90,24 @@ class Table:
 
     def error(self, row: int, column: str | int, message: str) -> InputError:
         """Make an error that names the file, the row as a spreadsheet shows it, and the column."""
-        position = self._position(column)
+        position = self.position(column)
         heading = quoted(self.columns[position]) if self.columns[position] else position + 1
-        return InputError(f"{self.name}, row {self._row_numbers[row]}, column {heading}: {message}")
+        return InputError(f"{self.name}, row {self.row_number(row)}, column {heading}: {message}")
 
-    def _position(self, column: str | int) -> int:
+    def refuse(self, wrong: pl.Series, column: str | int, expected: str) -> None:
+        """Raise the error for the first cell that is marked wrong, if any is."""
+        if wrong.any():
+            row = wrong.arg_true()[0]
+            cell = self._raw(column)[row]
+            found = quoted(cell) if cell else "an empty cell"
+            raise self.error(row, column, f"{expected}, found {found}.")
+
+    def row_number(self, row: int) -> int:
+        """Return the number that a spreadsheet shows beside a row."""
+        return int(self._row_numbers[row])
+
+    def position(self, column: str | int) -> int:
+        """Return a column's place among `columns`."""
         if not isinstance(column, str):
             if not self.has(column):
                 raise InputError(f"{self.name} has {len(self.columns)} columns, not {column + 1}.")
@@ -103,30 +120,24 @@ class Table:
             raise InputError(f"{self.name} has {len(matches)} columns named {column!r}. Keep one.")
         return matches[0]
 
-    def _series(self, column: str | int) -> pl.Series:
-        return self._cells.to_series(self._position(column))
+    def _raw(self, column: str | int) -> pl.Series:
+        return self._cells.to_series(self.position(column))
 
     def _numerals(self, column: str | int) -> pl.Series:
         """Respell a column's numbers with a plain minus sign and a decimal point."""
-        cells = self._series(column).str.normalize("NFKC").str.replace("−", "-", literal=True)
+        cells = self._raw(column).str.normalize("NFKC").str.replace("−", "-", literal=True)
+        cells = cells.str.replace(r"^1/2$|1⁄2$", ".5")  # the second is what NFKC makes of ½
         for mark in self._grouping_marks:
             grouped = cells.str.contains(rf"^[+-]?[1-9]\d{{0,2}}[{mark}]\d{{3}}$")
             decimal = cells.str.contains(rf"^[+-]?\d*[{mark}]\d+$") & ~grouped
             if not decimal.any():
-                self._refuse(
+                self.refuse(
                     grouped,
                     column,
                     f"'{mark}' may mark decimals or thousands. Leave out a thousands mark, or add "
                     "a 0 to the decimals; expected one clear number",
                 )
         return cells.str.replace(",", ".", literal=True)
-
-    def _refuse(self, wrong: pl.Series, column: str | int, expected: str) -> None:
-        if wrong.any():
-            row = wrong.arg_true()[0]
-            cell = self._series(column)[row]
-            found = quoted(cell) if cell else "an empty cell"
-            raise self.error(row, column, f"{expected}, found {found}.")
 
 
 def _holds_data(cells: pl.DataFrame, header: list[str]) -> pl.Series:

@@ -58,19 +58,24 @@ class Timeline:
     shifts: tuple[Shift, ...]
 
 
-def read_choices(path: FilePath) -> dict[str, list[Choice]]:
-    """Read a table with the columns player, offered and chosen into each player's choices."""
+def read_choices(path: FilePath, *, time: str | None = None) -> dict[str, list[Choice]]:
+    """Read a table with the columns player, offered and chosen into each player's choices.
+
+    They are put in time order, if a column tells it. `time` names that column, where its name is
+    not a usual one, or is "rows" to keep the file's order.
+    """
+    from playsense.tables.time_order import time_order
+
     table = read_table(path, ["player", "offered", "chosen"])
     if not len(table):
         raise InputError(f"{table.name} has a header but no choices.")
-    log: dict[str, list[Choice]] = {}
+    table.refuse(table.series("player") == "", "player", "expected a name or an id")
+    players, offers, picks = map(table.text, ("player", "offered", "chosen"))
+    log: dict[str, list[Choice]] = {player: [] for player in dict.fromkeys(players)}
     parse = functools.lru_cache(maxsize=100_000)(_choice)  # equal rows share their memory
-    rows = zip(table.text("player"), table.text("offered"), table.text("chosen"), strict=True)
-    for row, (player, offered, chosen) in enumerate(rows):
-        if not player:
-            raise table.error(row, "player", "expected a name or an id, found an empty cell.")
+    for row in time_order(table, "player", time).tolist():
         try:
-            log.setdefault(player, []).append(parse(offered, chosen))
+            log[players[row]].append(parse(offers[row], picks[row]))
         except InputError as error:
             advice = "Join the offered kinds with |, and leave this empty if nothing was taken."
             raise table.error(row, "chosen", f"{error} {advice}") from error

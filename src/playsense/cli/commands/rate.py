@@ -1,6 +1,6 @@
 import json
 import sys
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -31,6 +31,10 @@ def rate(
     loser: Column = None,
     draw: Column = None,
     result: Column = None,
+    listed: Annotated[
+        Literal["once", "twice"] | None,
+        typer.Option(help="Whether a table of results has each match once, or from both sides."),
+    ] = None,
     characters: of_game.Characters = None,
     p1: of_game.P1 = None,
     p2: of_game.P2 = None,
@@ -50,6 +54,7 @@ def rate(
     from playsense.tables import MissingColumnsError
 
     columns: dict[str, Any] = {"winner": winner, "loser": loser, "draw": draw, "result": result}
+    columns["listed"] = listed
     columns |= {"names": names and names.split(","), "scores": scores and scores.split(",")}
     if name == "results" or any(columns.values()):
         return _rate_results(files, columns, as_json)
@@ -76,7 +81,7 @@ def _rate_results(files: list[str], columns: dict[str, Any], as_json: bool) -> N
     from playsense.skill.bradley_terry import fit_bradley_terry
     from playsense.skill.results import read_results
 
-    table = fit_bradley_terry(result for file in files for result in read_results(file, **columns))
+    table = fit_bradley_terry(read_results(*files, **columns))
     rows = [_row(row.player, row.rating, row.matches) | {"group": row.group} for row in table.rows]
     _print(rows, as_json)
     for note in table.notes:

@@ -21,8 +21,8 @@ def taste(
     log: Annotated[
         Path,
         Argument(
-            help="A table in time order, with the columns player, offered (kinds joined by |) "
-            "and chosen (empty for none)."
+            help="A table with the columns player, offered (kinds joined by |) and chosen (empty "
+            "for none). It is in time order, or has a column of dates or times."
         ),
     ],
     out: Annotated[
@@ -31,6 +31,12 @@ def taste(
     ] = None,
     player: Annotated[
         list[str] | None, Option(help="Only this player. May be given more than once.")
+    ] = None,
+    time: Annotated[
+        str | None,
+        Option(
+            metavar="COLUMN", help='The column to sort by, or "rows" for the order of the file.'
+        ),
     ] = None,
     as_json: AsJson = False,
     seed: Seed = 0,
@@ -42,7 +48,7 @@ def taste(
     from playsense.parallel import workers
     from playsense.taste.logs import analyse, json_text, read_choices
 
-    choices = read_choices(log)
+    choices = read_choices(log, time=time)
     if missing := [name for name in player or () if name not in choices]:
         raise InputError(f"{log} has no player {missing[0]!r}.")
     choices = {name: choices[name] for name in player or choices}
