@@ -8,7 +8,8 @@ import sqlalchemy as sa
 _UNLESS_SET = (
     "SELECT set_config(name, %s, false) FROM pg_settings WHERE name = %s AND source = 'default'"
 )
-_UTF8 = {"client_encoding": "UTF8"}  # without it, SQL_ASCII gives bytes in place of text
+# Without this, a database in SQL_ASCII gives bytes in place of text.
+_UTF8: dict[str, Any] = {"client_encoding": "UTF8"}
 
 
 class _Connection(psycopg.Connection[Any]):
