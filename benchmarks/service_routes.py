@@ -17,6 +17,7 @@ from websockets.asyncio.client import connect
 
 import playsense
 from playsense.groups import classes, progress, tokens
+from playsense.groups.learners import Learner
 from playsense.groups.players import export_player, import_player
 from playsense.groups.roster import read_roster
 from playsense.profiles import transfer
@@ -52,7 +53,7 @@ class School:
 
     def enrol(self):
         classes.set_plan(self.store, self.class_id, classes.Plan(**self.plan))
-        classes.add_learners(self.store, self.class_id, read_roster(self.roster))
+        classes.add_learners(self.store, self.class_id, read_roster(self.roster), "carry_on")
 
     def new_player(self, history):
         self.player = self.new_id()
@@ -134,12 +135,19 @@ def skill_cases(school):
         lambda: event("finish", result=1),
         lambda: school.record(*(school.move() for _ in range(20))),
     )
+    for ending in "resign", "leave":
+        yield (
+            f"POST {OWN}/{ending}",
+            school.record,
+            lambda ending=ending: event(ending),
+            lambda: school.record(*(school.move() for _ in range(20))),
+        )
     yield f"POST {OWN}/difficulty", school.record, school.levels
     yield f"POST {OWN}/results", school.record, lambda: event("result", level="kind1", result=1)
     yield f"GET {OWN}/difficulty", lambda _: store.profile(GAME, school.player).difficulty.next()
     yield f"GET {OWN}/rating", lambda _: store.profile(GAME, school.player).standing()
     yield f"GET {OWN}/history", lambda _: curve()
-    yield f"GET {OWN}/mastery", lambda _: progress.standing(curve(), None)
+    yield f"GET {OWN}/mastery", lambda _: progress.standing_of(store, GAME, school.player)
     yield "GET /v1/players/{player}", lambda _: store.games(school.player)
     yield "POST /v1/players/{player}/token", lambda _: tokens.issue_tokens(store, [school.player])
     yield "GET /v1/status", None
@@ -170,11 +178,11 @@ def class_cases(school):
         return lambda body: (change(store, name, body), progress.overview(store, name))
 
     def ungroup():
-        ungrouped = [classes.Learner(player=it, group="") for it in school.learners]
+        ungrouped = [Learner(player=it, group="") for it in school.learners]
         classes.add_learners(store, name, ungrouped)
 
     def place(_):
-        classes.add_learners(store, name, [classes.Learner(player=school.player)])
+        classes.add_learners(store, name, [Learner(player=school.player)])
 
     set_plan = then_overview(lambda *it: classes.set_plan(*it[:2], classes.Plan(**it[2])))
     add = then_overview(lambda *it: classes.add_learners(*it[:2], read_roster(it[2])))
@@ -183,6 +191,11 @@ def class_cases(school):
     yield f"GET {CLASS}", lambda _: progress.overview(store, name)
     yield f"PUT {CLASS}", set_plan, lambda: school.plan
     yield f"POST {CLASS}/roster", add, lambda: school.roster
+    yield (
+        f"POST {CLASS}/roster/check",
+        lambda body: classes.check_roster(store, name, read_roster(body)),
+        lambda: school.roster,
+    )
     yield f"POST {CLASS}/deal", deal_out, lambda: deal, ungroup
     yield f"POST {CLASS}/links.csv", lambda _: tokens.issue_tokens(store, school.learners)
     yield f"GET {CLASS}/groups.csv", lambda _: progress.groups_csv(store, name)
@@ -242,6 +255,7 @@ async def time_connect_four(server, school, times):
     players, matches = school.learners[: PLAYING * school.size], OpenMatches(school.store)
     start, read = f"POST {OWN}/matches", f"GET {OWN}/matches/{{match_id}}"
     move, last = f"{start}/{{match_id}}/moves", "Connect Four: the last move and report"
+    resign = f"{start}/{{match_id}}/resign"
 
     async def call(route, player, body=b"", match_id=None):
         address = route.format(game=FOUR.name, player=player, match_id=match_id)
@@ -263,6 +277,8 @@ async def time_connect_four(server, school, times):
                     times.of[last, False].append(times.of[move, False].pop())
         for player in players[:MOST_CALLS]:
             await call(read, player, match_id=views[player]["id"])
+        for player in players[-3:]:
+            await call(resign, player, match_id=views[player]["id"])
     for player in players:  # so that the library meets the same opponent
         school.store.delete(player, FOUR.name)
     opened = {it: times.run(start, matches.start, FOUR, it, "player") for it in players}
@@ -271,6 +287,8 @@ async def time_connect_four(server, school, times):
             times.of[last, True].append(times.of[move, True].pop())
     for player in players[:MOST_CALLS]:
         times.run(read, matches.find, FOUR, player, opened[player].id)
+    for player in players[-3:]:
+        times.run(resign, matches.resign, FOUR, player, opened[player].id)
 
 
 async def ask(socket, **message):

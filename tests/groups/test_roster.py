@@ -93,6 +93,7 @@ u6,active,true,guardian,g1,Guardian,One,,
         "Name,Role\nLearner One,Player\nLearner Two,Student\nHelper,TA\n",
         [("Learner One", "Learner One", ""), ("Learner Two", "Learner Two", "")],
     ),
+    "ids under student": ("Student,Name,Surname\n0071,Learner,One\n0072,Learner,Two\n", NUMBERED),
     "a heading in the title": (
         "Name,Spring term,,\n\nStudent No.,First,Last,Team\n0071,Learner,One,\n0072,Learner,Two,\n",
         NUMBERED,

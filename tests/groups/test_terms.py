@@ -110,6 +110,13 @@ def test_an_export_keeps_both_classes_and_does_not_join_a_namesake_of_its_id(sto
     assert (exported.learner.class_id, len(exported.earlier_classes)) == ("autumn", 1)
 
 
+@pytest.mark.parametrize(("choice", "games"), [(None, {"g": 1}), ("fresh", {})])
+def test_a_record_from_before_any_class_is_kept_unless_fresh_is_chosen(store, choice, games):
+    store.record("g", "2", WIN)
+    classes.add_learners(store, "autumn", read_roster(AUTUMN), choice)
+    assert store.games("2") == games
+
+
 def test_blank_cells_erase_nothing(store, links):
     classes.add_learners(store, "spring", read_roster(b"id,name,group\n1,,B\n2,Li Wu,\n"))
     members = classes.read_class(store, "spring")[1]

@@ -135,7 +135,8 @@ def enrol(
     connection.execute(claim, {"id": class_id, **Plan().model_dump()})
     _check_size(len({learner.player for learner in roster}))
     roster = _matched(_members(connection, class_id), roster)
-    settle_returning(connection, class_id, returning_ids(connection, class_id, roster), returning)
+    found = returning_ids(connection, class_id, roster, classless=returning == "fresh")
+    settle_returning(connection, class_id, found, returning)
     query = sa.select(enrolments).where(enrolments.c.class_id == class_id)
     rows = {row.player: row._asdict() for row in connection.execute(query)}
     new = {"class_id": class_id, "joined": datetime.now(UTC).isoformat(timespec="microseconds")}

@@ -66,9 +66,12 @@ def enrolments_of(connection: sa.Connection, players: Sequence[str]) -> list[Row
 
 
 def returning_ids(
-    connection: sa.Connection, class_id: str, roster: Sequence[Learner]
+    connection: sa.Connection, class_id: str, roster: Sequence[Learner], *, classless: bool = False
 ) -> list[ReturningId]:
-    """List the roster's ids that may be someone else's. Members under the same name are not."""
+    """List the roster's ids that may be someone else's. Members under the same name are not.
+
+    `classless` adds the ids of those who have played without ever being in a class.
+    """
     players = [learner.player for learner in roster]
     rows = enrolments_of(connection, players)
     members = {row.player: row for row in rows if row.class_id == class_id}
@@ -84,6 +87,8 @@ def returning_ids(
         elif player in in_use and (row := former.get(player)):
             earlier, name = row.name_digest, ""
         else:
+            if classless and player in in_use:
+                found.append(ReturningId(player, learner.name, "", "", False, False))
             continue
         same = bool(digest) and digest == earlier
         # Within one class, a blank name is no sign of another person.
@@ -111,11 +116,11 @@ def settle_returning(
             "or by_name, with which only those under the same name carry on."
         )
     fresh = [it for it in found if choice == "fresh" or (choice != "carry_on" and not it.same_name)]
-    renamed = {it.player for it in found if it.enrolled and it.earlier_class == class_id}
+    members = {it.player for it in found if it.enrolled and it.earlier_class == class_id}
     starting = {it.player for it in fresh}
-    ended = {it.player for it in found} - (renamed - starting)
+    ended = {it.player for it in found} - (members - starting)
     connection.execute(tokens.delete().where(tokens.c.player.in_(ended)))
-    withdraw(connection, class_id, sorted(renamed & starting))
+    withdraw(connection, class_id, sorted(members & starting))
     _set_aside(connection, fresh)
 
 

@@ -64,7 +64,7 @@ def read_roster(source: FilePath | bytes) -> list[Learner]:
     name_heading, names = _names(table)
     if not (name_heading or _first(table, _IDS)):
         raise InputError(f"{table.name} has no ids or names under its headings.")
-    id_heading, group_heading = _first(table, _IDS), _first(table, _GROUPS)
+    id_heading, group_heading = _id_heading(table, name_heading), _first(table, _GROUPS)
     ids = _ids(table, id_heading) if id_heading else names
     headings = {"player": id_heading or name_heading, "name": name_heading, "group": group_heading}
 
@@ -129,10 +129,17 @@ def _ids(table: Table, heading: str) -> list[str]:
     return [next(filter(None, cells), "") for cells in zip(*columns, strict=True)]
 
 
+def _id_heading(table: Table, name_heading: str) -> str:
+    """A column called "student" holds ids if the names are in another."""
+    return _first(table, _IDS if name_heading == "student" else [*_IDS, "student"])
+
+
 def _names(table: Table) -> tuple[str, list[str]]:
-    if heading := _first(table, _NAMES):
-        return heading, _cells(table, heading)
-    first, last = _first(table, _FIRST_NAMES), _first(table, _LAST_NAMES)
+    whole, first, last = (_first(table, it) for it in (_NAMES, _FIRST_NAMES, _LAST_NAMES))
+    if whole == "name" and last and not first:  # as in "Name, Surname"
+        whole, first = "", whole
+    if whole and not (whole == "student" and first and last):
+        return whole, _cells(table, whole)
     if not (first or last):
         heading = "learner" if table.has("learner") and _first(table, _IDS) != "learner" else ""
         return heading, _cells(table, heading)
