@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from playsense.compiled import Floats, Ints, inlined
 from playsense.errors import InputError
@@ -48,10 +48,17 @@ class Decision:
     """For each move, the number of moves to a proven win, or minus that to a proven loss, or 0."""
     simulations: int = 0
     """How many were run. With the seed, this replays a timed search exactly."""
+    traits: NDArray[np.floating] | None = None
+    """How each move looks to a person: a row of numbers from −4 to 4, alike in every position."""
 
     @classmethod
     def of_values(
-        cls, moves: Sequence[Any], values: ArrayLike, forced: ArrayLike = 0, simulations: int = 0
+        cls,
+        moves: Sequence[Any],
+        values: ArrayLike,
+        forced: ArrayLike = 0,
+        simulations: int = 0,
+        traits: ArrayLike | None = None,
     ) -> "Decision":
         """Make the decision of a game with only a result, from each move's value, −1 to 1."""
         worth = np.asarray(values, np.float64)
@@ -60,7 +67,14 @@ class Decision:
         proofs, lead = np.zeros(len(moves), np.int64) + np.asarray(forced), float(worth.mean())
         trade, winning = worth - lead, int((proofs == 1).argmax()) if 1 in proofs else None
         return cls(
-            moves, trade, trade, lead, winning=winning, forced=proofs, simulations=simulations
+            moves,
+            trade,
+            trade,
+            lead,
+            winning=winning,
+            forced=proofs,
+            simulations=simulations,
+            traits=None if traits is None else np.asarray(traits, np.float32),
         )
 
     @property

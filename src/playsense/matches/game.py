@@ -28,6 +28,8 @@ class Recording:
     """In whatever form the game's `review` reads."""
     result: float | None
     """Player 0's, or None if the game is unfinished."""
+    ratings: tuple[float | None, float | None] = None, None
+    """The players' ratings beforehand, where the file gives them."""
 
 
 @dataclass(frozen=True)

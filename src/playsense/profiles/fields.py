@@ -18,6 +18,7 @@ from pydantic import (
 from playsense.errors import InputError
 from playsense.skill.evidence import Evidence
 from playsense.skill.rating import Rating, check_result
+from playsense.skill.traits import unpack_traits
 
 LONGEST_ID = 128
 MOST_LISTED = 1000  # kinds in an offer, or scored moves in a decision
@@ -64,6 +65,8 @@ def _checked_evidence(evidence: Evidence) -> Evidence:
             raise InputError(f"turns.{number} needs lists of one length, with the move chosen.")
         if max(map(abs, turn.values + turn.second_opinion)) > 1 or max(map(abs, turn.forced)) > 1e9:
             raise InputError(f"turns.{number} has a value that is out of range.")
+        if turn.traits is not None:
+            unpack_traits(turn.traits, len(turn.values))
     return evidence
 
 

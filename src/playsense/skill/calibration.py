@@ -93,10 +93,10 @@ class Calibration(Saveable):
         return float(np.interp(elo, self.matched.ys, self.matched.xs))
 
     def graded(self, evidence: Evidence) -> Evidence:
-        """Add the signal that this scale's own choice model finds in the player's turns."""
+        """Add the signals that this scale's own choice model finds in the player's turns."""
         if self.choices is None or not evidence.turns:
             return evidence
-        signals = evidence.signals | {"level": self.choices.level(evidence.turns)}
+        signals = evidence.signals | self.choices.signals(evidence.turns)
         return dataclasses.replace(evidence, signals=signals, turns=[])
 
     def elo_of(self, bot: str) -> float:
@@ -128,14 +128,13 @@ class Calibration(Saveable):
     def _restore(cls, state: Json) -> Self:
         if not state["bots"]:
             raise InputError("it lacks a ladder.")
-        weights = state["choices"] and _numbers(state["choices"]["weights"])
         return cls(
             state["game"],
             dict(zip(state["bots"], _numbers(state["bots"].values()), strict=True)),
             {kind: _signal_model(model) for kind, model in state["signal_models"].items()},
             _curve(**state["matched"]),
             bool(state["counts_results"]),
-            ChoiceModel(weights) if weights else None,
+            ChoiceModel.from_json(state["choices"]) if state["choices"] else None,
             tuple(Accuracy(**row) for row in state["accuracy"]),
         )
 

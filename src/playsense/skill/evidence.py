@@ -30,6 +30,8 @@ class ReviewedTurn:
     """The values again, by another way of searching."""
     forced: list[int]
     """The number of moves to a proven win, or minus that to a proven loss, or else 0."""
+    traits: str | None = None
+    """The game's own traits of the moves, if it has any, as `pack_traits` gives them."""
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,10 @@ from typing import TypeAlias
 import numpy as np
 
 from playsense.compiled import new_stream
-from playsense.decision import Choice
+from playsense.decision import Choice, Decision
 from playsense.games.turns import Board, TurnRules
 from playsense.skill.evidence import OWN, Evidence, ReviewedTurn, move_signals, prefixed
+from playsense.skill.traits import pack_traits
 from playsense.turns.evaluators import Evaluators
 
 Review: TypeAlias = list[list[Choice]]
@@ -33,12 +34,16 @@ def review_moves(
 def evidence_of_review(review: Review, result: float | None) -> Evidence:
     first, second = review[0], review[-1]
     signals = prefixed(OWN, move_signals(first) | prefixed("second_", move_signals(second)))
-    turns = list(map(_turn, first, second))
+    turns = [
+        reviewed_turn(one.decision, other.decision, one.index)
+        for one, other in zip(first, second, strict=True)
+    ]
     return Evidence(result, None, signals, len(turns), "recorded", turns)
 
 
-def _turn(first: Choice, second: Choice) -> ReviewedTurn:
-    """Either view may have proved a move."""
-    proofs = first.decision.forced, second.decision.forced
-    values, second_opinion = (it.decision.projected.round(3).tolist() for it in (first, second))
-    return ReviewedTurn(first.index, values, second_opinion, np.where(proofs[0], *proofs).tolist())
+def reviewed_turn(first: Decision, second: Decision, chosen: int = 0) -> ReviewedTurn:
+    """Join two views of a position. Either may have proved a move, or supplied the traits."""
+    proofs = np.where(first.forced, first.forced, second.forced).tolist()
+    values, second_opinion = (it.projected.round(3).tolist() for it in (first, second))
+    traits = pack_traits(second.traits if first.traits is None else first.traits, len(values))
+    return ReviewedTurn(chosen, values, second_opinion, proofs, traits)
