@@ -95,8 +95,9 @@ def _table(source: FilePath | bytes) -> Table:
         error.advice = "A column of ids can also be named id, student id, username or email."
         likeliest, failure = error.found, error
     headings = _known(likeliest)
-    # One known heading may be a title's or a cell's, so then every other one is looked for.
-    for heading in headings[:2] if len(headings) > 1 else _IDS + _NAMES + _LAST_NAMES:
+    # One known heading among others may be a title's or a cell's. Then all are looked for.
+    sure = len(headings) > 1 or len(headings) == len(likeliest) == 1
+    for heading in headings[:2] if sure else _IDS + _NAMES + _LAST_NAMES:
         with suppress(MissingColumnsError):
             tables.append(read_table(source, [heading], name=name))
     if failure and not tables:
