@@ -113,6 +113,11 @@ def test_what_was_not_played_is_left_out_and_told(header, won, row, caplog):
     assert "left out 1 row" in caplog.text and "(row 3)" in caplog.text
 
 
+@pytest.mark.parametrize("header", ["p1,p2,result", "p1,p2,score1,score2", "winner,loser,draw"])
+def test_a_header_alone_has_no_results(header):
+    assert read_results(header.encode()) == []
+
+
 def test_names_that_look_like_results_are_names():
     expected = [("Drew", "Tie", 1), ("Tie", "NA", 1), ("Byers", "Drew", 1)]
     assert read_results(b"winner,loser\nDrew,Tie\nTie,NA\nByers,Drew") == expected

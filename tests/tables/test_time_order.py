@@ -50,6 +50,7 @@ def in_zones(moment):
         ("date", lambda moment: f"{moment.timestamp() / 86400 + 25569:.5f}".replace(".", ",")),
         ("time;date", "{0:%I:%M:%S %p};{0:%Y/%m/%d}".format),
         ("date;time", "{0:%Y%m%d};1899-12-31 {0:%H:%M:%S}".format),
+        ("date;time", lambda moment: f"{moment:%Y-%m-%d};{moment.timestamp()}"),
         ("date;turn", "{0:%Y-%m-%d};{0.hour}".format),
         ("signup_date;turn", lambda moment: f"2020-01-01;{MOMENTS.index(moment)}"),
         ("time", MOMENTS.index),

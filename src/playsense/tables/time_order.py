@@ -42,11 +42,15 @@ def time_order(table: Table, owner: str, column: str | None = None) -> _Rows:
     if column is not None:
         dates = [table.position(column)]
     else:
-        dates = log.find(_DATE_NAME, r"\d") or log.find(_PERHAPS_DATE_NAME, _DATE, anywhere=True)
+        dates = log.find(_DATE_NAME, r"\d") + log.find(_TIME_NAME, _DATE)
+        dates = dates or log.find(_PERHAPS_DATE_NAME, _DATE, anywhere=True)
         dates = [at for at in dates if at not in clocks]
     if dates:
         finest = max(dates, key=lambda at: table.series(at).n_unique())
-        return log.by_date(finest, [at for at in clocks if at != finest][:1] + counters)
+        try:
+            return log.by_date(finest, [at for at in clocks if at != finest][:1] + counters)
+        except InputError as error:
+            raise InputError(f"{error} To keep the file's order, pass --time rows.") from error
     if times := clocks or log.find(_TIME_NAME, _NUMBER):
         return log.by_bare_time(times[0], counters, is_clock=bool(clocks))
     return log.by_counter(counters)

@@ -28,6 +28,8 @@ _UNPLAYED_IF = {
 def read_outcomes(table: Table, layout: Layout) -> pl.DataFrame:
     """Return `first`, `second` and `result` for every row. The result may be UNPLAYED."""
     first, second = map(table.series, layout.names)
+    if not len(table):
+        return pl.DataFrame({"first": first, "second": second, "result": np.zeros(0)})
     unplayed = _remarked(table, spellings.says_unplayed) | _flagged(table)
     if layout.scores:
         unplayed |= _has_nobody(first, second)
