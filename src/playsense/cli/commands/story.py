@@ -31,8 +31,6 @@ def story(
     from playsense.story.narrator import Narrator
     from playsense.story.plugins import name_or_class
 
-    for stream in (sys.stdin, sys.stdout):
-        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     chosen: ManagerChoice = name_or_class(manager or DEFAULT_MANAGER, Manager)
     taste = None
     if keep_as is not None:

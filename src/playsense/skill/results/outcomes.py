@@ -156,7 +156,8 @@ def _flagged(table: Table) -> pl.Series:
 
 
 def _has_nobody(first: pl.Series, second: pl.Series) -> pl.Series:
-    return _is(first, spellings.is_nobody) | _is(second, spellings.is_nobody)
+    missing = _is(pl.concat([first, second]), spellings.is_nobody)
+    return missing[: len(first)] | missing[len(first) :]
 
 
 def _is(cells: pl.Series, test: Callable[[str], bool]) -> pl.Series:

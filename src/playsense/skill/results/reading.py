@@ -13,9 +13,9 @@ from playsense.skill.results.both_sides import Listed, each_once, seem_listed_tw
 from playsense.skill.results.layouts import Layout, read_layout
 from playsense.skill.results.outcomes import read_outcomes
 from playsense.skill.results.spellings import UNPLAYED
-from playsense.tables import Table
+from playsense.tables import Table, column_key
 
-_OCCASIONS = ["game_id", "match_id", "date", "game_date", "match_date", "round", "week"]
+_OCCASIONS = ["gameid", "matchid", "date", "gamedate", "matchdate", "round", "week"]
 _ROWS_NAMED = 5
 
 _log = logging.getLogger("playsense")
@@ -64,8 +64,9 @@ def read_results(
 
 def _played(table: Table, layout: Layout) -> pl.DataFrame:
     rows = read_outcomes(table, layout)
-    occasion = next(filter(table.has, _OCCASIONS), None)
-    rows = rows.with_columns(occasion=table.series(occasion) if occasion else pl.lit(""))
+    keys = list(map(column_key, table.columns))
+    occasions = (table.series(keys.index(key)) for key in _OCCASIONS if key in keys)
+    rows = rows.with_columns(occasion=next(occasions, pl.lit("")))
     unplayed = rows["result"] == UNPLAYED
     if unplayed.all():
         for column in layout.names:
