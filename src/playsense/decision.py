@@ -10,6 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 from playsense.compiled import Floats, Ints, inlined
 from playsense.errors import InputError
 
+# The glaring mistakes: a move that lets the other side win at once, when another would not.
+SOUND, IGNORES_THREAT, OPENS_WIN = -1, 0, 1
+OVERSIGHTS = 2
+
 _PLAIN_BLUNDER_LOSS = 0.0075  # of the greatest lead
 _PLAIN_BLUNDER_SHARE = 0.1
 
@@ -46,6 +50,8 @@ class Decision:
     """The index of a move that wins at once."""
     forced: Ints | int = 0
     """For each move, the number of moves to a proven win, or minus that to a proven loss, or 0."""
+    oversights: Ints | None = None
+    """For each move, SOUND, or the glaring mistake that it would be."""
     simulations: int = 0
     """How many were run. With the seed, this replays a timed search exactly."""
     traits: NDArray[np.floating] | None = None

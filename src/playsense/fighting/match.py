@@ -82,7 +82,7 @@ class ArenaSide(Match):
         return standing / max(self.arena.rounds - len(self._endings), 1)
 
     def evidence(self, result: float | None) -> Evidence:
-        evidence, choices = self.terms.evidence(result, self.decisions), self.decisions
+        evidence, choices = self.terms.evidence(result, self.controller), self.decisions
         reviewed = self._frames_known() > 0 and self.session.skill.wants_signals
         if self.terms.adapts and choices:
             leads, frames = np.array(self._standings()).T

@@ -31,6 +31,7 @@ class Match(ABC):
         """The source of all of this match's luck."""
         self.decisions: list[Choice] = []
         """The opponent's, so far."""
+        self.controller: Controller | None = None
         self._report: Report | None = None
 
     @property
@@ -62,7 +63,8 @@ class Match(ABC):
 
     def new_controller(self) -> Controller:
         """Return what chooses the opponent's moves for one round."""
-        return self.terms.controller(self.stream, self.steering)
+        self.controller = self.terms.controller(self.stream, self.steering)
+        return self.controller
 
     def check_open(self) -> None:
         if self.over:
@@ -84,7 +86,7 @@ class Match(ABC):
 
     def evidence(self, result: float | None) -> Evidence:
         """Return what the match has shown: by default its result and the opponent's effort."""
-        return effort_evidence(self.terms.evidence(result, self.decisions), self.decisions)
+        return effort_evidence(self.terms.evidence(result, self.controller), self.decisions)
 
     def review(self) -> Sequence[Choice]:
         """Return the player's own choices, each beside the moves that they could have made."""

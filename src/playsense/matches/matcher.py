@@ -112,8 +112,9 @@ class Matcher(PlayerSession, Saveable):
         return lead
 
     def _evidence(self, result: float | None) -> Evidence:
-        terms = self._terms if self._choices else self.terms()
-        return effort_evidence(terms.evidence(result, self._choices), self._choices)
+        if not self._choices:
+            return effort_evidence(self.terms().evidence(result, None), ())
+        return effort_evidence(self._terms.evidence(result, self._controller), self._choices)
 
     def _end(self, evidence: Evidence) -> Report:
         report = self.record(evidence, self._choices)

@@ -6,7 +6,7 @@ import secrets
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from playsense.compiled import Stream, new_stream
+from playsense.compiled import Floats, Stream, new_stream
 from playsense.decision import Choice
 from playsense.errors import InputError, check_seed
 from playsense.matches.report import OutOfReach, Report
@@ -14,6 +14,8 @@ from playsense.opponents.baselines import ChallengeSensitive, Posas, Rosas
 from playsense.opponents.challenge import Challenge
 from playsense.opponents.custom import Checked
 from playsense.opponents.even import Even
+from playsense.opponents.fallible import Fallible
+from playsense.opponents.steering import Steering
 from playsense.opponents.steering_parameters import SteeringParameters
 from playsense.opponents.strength import Controller, FixedStrength
 from playsense.saving import Json
@@ -31,8 +33,6 @@ _BASELINES: dict[str, Callable[[Stream], Controller]] = {
 }
 STYLES = ("even", *_BASELINES, "strongest")
 
-# From match to match. A level game is harder for a weak player and oftener drawn, so it fades fast.
-_LEVELLING_KEPT = 0.1
 _REACH_MATCHES, _REACH_MARGIN = 5, 0.3  # the share of the way from the target to always, or never
 _REACH_IN_WORDS = {
     "too strong": " The opponent cannot play well enough to hold this player.",
@@ -48,8 +48,10 @@ class Terms:
     style: Style
     challenge: Challenge
     strength: float
-    levelling: float
-    """How much it keeps a game with only a result level: 1 with a stranger, and soon 0."""
+    stranger: bool
+    """Whether nothing is known of the player yet."""
+    oversights: Floats
+    """The player's, as in `Skill`."""
 
     @property
     def adapts(self) -> bool:
@@ -67,15 +69,19 @@ class Terms:
         if self.style in _BASELINES:
             return _BASELINES[self.style](stream)
         if self.adapts:
-            return Even(self.strength, self.challenge, self.levelling, steering, stream)
+            return Even(
+                Steering(self.strength, self.challenge, steering, stream),
+                Fallible(self.strength, self.challenge, self.stranger, self.oversights, stream),
+            )
         return FixedStrength(self.strength, stream)
 
-    def evidence(self, result: float | None, choices: Sequence[Choice]) -> Evidence:
+    def evidence(self, result: float | None, controller: Controller | None) -> Evidence:
         """Return what a result shows by itself. A baseline has no strength to measure it by."""
         if self.style not in ("even", "strongest"):
             return Evidence(result)
-        levelled = self.adapts and not any(choice.decision.keeps_score for choice in choices)
-        return Evidence(result, self.strength, levelling=self.levelling if levelled else 0.0)
+        if isinstance(controller, Even) and self.stranger and not controller.keeps_score:
+            return Evidence(result, controller.fallible.mean_strength, levelling=1.0)
+        return Evidence(result, self.strength)
 
 
 class PlayerSession:
@@ -130,8 +136,14 @@ class PlayerSession:
             1.0 if self.style == "strongest" else self.skill.strength_for(self.challenge.target)
         )
         least, most = self.challenge.limits(self._strongest)
-        levelling = _LEVELLING_KEPT ** min(self.skill.matches, 50)
-        return Terms(self.style, self.challenge, min(max(wanted, least), most), levelling)
+        stranger = not self.skill.matches
+        return Terms(
+            self.style,
+            self.challenge,
+            min(max(wanted, least), most),
+            stranger,
+            self.skill.oversights,
+        )
 
     def stream(self, *, advance: bool = True) -> Stream:
         """Return the next match's own random stream."""

@@ -59,3 +59,8 @@ class Budget:
         # NumPy's numbers would not save.
         object.__setattr__(self, "simulations", count and int(count))
         object.__setattr__(self, "seconds", seconds and float(seconds))
+
+    def halved(self) -> "Budget":
+        return Budget(
+            self.simulations and -(-self.simulations // 2), self.seconds and self.seconds / 2
+        )

@@ -53,6 +53,8 @@ class Evidence:
     """How far our opponent left its strength to keep the game level, from 0 to 1."""
     left: bool = False
     """Whether the player left before the end, without resigning."""
+    oversights: list[tuple[int, int]] = field(default_factory=list)
+    """For each kind of glaring mistake, how many the player made and how many they could have."""
 
     @classmethod
     def from_json(cls, fields: Json) -> "Evidence":

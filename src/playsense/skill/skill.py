@@ -3,6 +3,9 @@
 import math
 from typing import Self
 
+import numpy as np
+
+from playsense.decision import OVERSIGHTS
 from playsense.errors import InputError
 from playsense.saving import Json, Saveable
 from playsense.skill.belief import Belief
@@ -14,13 +17,20 @@ from playsense.skill.rating_filter import TOO_WIDE_TO_TELL, RatingFilter
 _ELO_A_STRENGTH = 1600.0  # roughly; the belief learns each game's own slope
 _USUAL_STRENGTH = 0.3
 _SD_UNCALIBRATED, _SD_CALIBRATED = 600.0, 150.0
+_OVERSIGHTS_KEPT = 0.95  # for each new chance to make one, so that a player who learns is followed
 _WORST_PLAY = -0.8  # from here down the opponent all but always plays its worst move
 _OPEN_REACH = 200.0  # the least distance to the other end, which the edge of the grid squeezes
 _OPEN_STREAK = 8  # a run so long comes by luck to an even player once in 256 times
 
 
 def _from_version_1(state: Json) -> Json:
-    return state | {"filter": state["tracker"], "left": 0, "streak": 0, "last_strength": 0.0}
+    return state | {
+        "filter": state["tracker"],
+        "left": 0,
+        "streak": 0,
+        "last_strength": 0.0,
+        "oversights": [[0, 0]] * OVERSIGHTS,
+    }
 
 
 class Skill(Saveable):
@@ -39,6 +49,8 @@ class Skill(Saveable):
         """How many have shown something of the player."""
         self.left = 0
         """How many the player left before the end, without resigning."""
+        self.oversights = np.zeros((OVERSIGHTS, 2))
+        """For each kind of glaring mistake, how many they have made lately, and could have made."""
         self._streak, self._last_strength = 0, 0.0
         self._filter = RatingFilter(calibration) if calibration else None
         sd = _SD_CALIBRATED if calibration else _SD_UNCALIBRATED
@@ -79,6 +91,9 @@ class Skill(Saveable):
             self._correction.record(self._beyond_rating(strength), result)
             self._extend_streak(strength, result)
         self.left += evidence.left
+        if evidence.oversights:
+            counts = np.array(evidence.oversights)
+            self.oversights = self.oversights * _OVERSIGHTS_KEPT ** counts[:, 1:] + counts
         if evidence.is_empty:
             return
         if self._filter is not None:
@@ -127,6 +142,7 @@ class Skill(Saveable):
         return {
             "matches": self.matches,
             "left": self.left,
+            "oversights": self.oversights.tolist(),
             "streak": self._streak,
             "last_strength": self._last_strength,
             "correction": self._correction.to_json(),
@@ -139,6 +155,7 @@ class Skill(Saveable):
         skill = cls(state["calibration"] and Calibration.from_json(state["calibration"]))
         skill.matches, skill.left = max(int(state["matches"]), 0), max(int(state["left"]), 0)
         skill._streak, skill._last_strength = int(state["streak"]), float(state["last_strength"])
+        skill.oversights = np.abs(np.array(state["oversights"], float)).reshape(OVERSIGHTS, 2)
         skill._correction = Belief.from_json(state["correction"])
         if skill._filter is not None:
             skill._filter.restore(state["filter"])

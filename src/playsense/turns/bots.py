@@ -1,5 +1,6 @@
 """The simulated players of turn-based games."""
 
+import functools
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from playsense.bots.names import LEVELS, BotController
 from playsense.compiled import Stream, random_below, random_uniform
+from playsense.decision import IGNORES_THREAT
 from playsense.errors import InputError
 from playsense.games.turns import Board, TurnRules
 from playsense.matches.game import Bot, Bots
@@ -15,6 +17,7 @@ from playsense.turns.evaluators import Evaluator, Evaluators, SearchEvaluator
 from playsense.turns.leanings import LEANINGS, every_line, lean
 from playsense.turns.match import TurnMatch
 from playsense.turns.mixed import mixed_player
+from playsense.turns.oversights import oversights, winning_moves
 
 Player: TypeAlias = Callable[[Board], int]
 
@@ -26,6 +29,7 @@ class TurnBots(Bots[TurnMatch]):
 
     styles = (
         "random",
+        "careful",
         *(f"{style}:SIMULATIONS" for style in _SEARCHES),
         *(f"{style}:DEPTH" for style in LEANINGS),
         "mixed:NUMBER",
@@ -53,6 +57,8 @@ class TurnBots(Bots[TurnMatch]):
         """Return what makes the bot's moves."""
         if bot.style == "random":
             return lambda board: (moves := board.legal_moves())[random_below(stream, len(moves))]
+        if bot.style == "careful":
+            return functools.partial(_careful_move, bot.slips, stream)
         if bot.style == "mixed":
             return mixed_player(self._rules, int(bot.number), stream)
         evaluator, controller = self._evaluator(bot, stream), BotController(bot, stream)
@@ -79,7 +85,14 @@ class TurnBots(Bots[TurnMatch]):
         budget = self._rules.budget_share
         return [
             *("random", *LEVELS, "strength:-0.6", "strength:-0.25", "strength:0.65"),
-            *("strength:0.8", "tactician:1", "tactician:2", "tactician:4"),
+            *(
+                "strength:0.8",
+                "tactician:1",
+                "tactician:2",
+                "tactician:4",
+                "careful",
+                "careful~0.25",
+            ),
             *(f"uct:{budget(share)}" for share in (0.001, 0.004, 0.015, 0.06, 0.3)),
             *(f"flat:{budget(share)}" for share in (0.003, 0.03)),
             *(f"search:{budget(share)}" for share in (0.003, 0.02, 0.15)),
@@ -91,7 +104,7 @@ class TurnBots(Bots[TurnMatch]):
         """Centrist and shadow played no part in any tuning."""
         small, large = self._rules.budget_share(0.02), self._rules.budget_share(0.1)
         return [
-            *("random", "novice", "easy", "medium", "hard", "tactician:2", "centrist:2"),
+            *("random", *LEVELS, "careful", "careful~0.15", "tactician:2", "centrist:2"),
             *("shadow:1", f"flat:{small}", f"uct:{small}", f"uct:{large}", f"search:{large}~0.15"),
         ]
 
@@ -104,6 +117,15 @@ class TurnBots(Bots[TurnMatch]):
             *(f"uct:{budget(share)}" for share in (0.002, 0.025, 0.15, 1.0)),
             *(f"flat:{budget(0.015)}", f"search:{budget(0.05)}~0.25", f"search:{budget(0.6)}"),
         ], ["random", *LEVELS, "tactician:2"]
+
+
+def _careful_move(slips: float, stream: Stream, board: Board) -> int:
+    """A beginner who takes a win and blocks a threat, and otherwise moves at random."""
+    moves = board.legal_moves()
+    if random_uniform(stream) >= slips:
+        blocks = np.array(moves)[oversights(board) != IGNORES_THREAT].tolist()
+        moves = winning_moves(board) or blocks or moves
+    return moves[random_below(stream, len(moves))]
 
 
 def _play(match: TurnMatch, player: Player) -> None:

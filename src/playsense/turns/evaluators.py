@@ -1,5 +1,6 @@
 """Who values the moves of a turn-based game: our search, unless the game brings another."""
 
+import dataclasses
 from abc import ABC, abstractmethod
 from typing import Protocol
 
@@ -56,6 +57,21 @@ class SearchEvaluator:
         return self._search.decide(board.state, self._scratch, board.mover)
 
 
+class _AgainstWeakReplies:
+    """To lose to a weak player, moves must be valued against weak replies and not the best ones.
+
+    Half of the budget still looks for forced wins, so that the opponent does not dawdle over one.
+    """
+
+    def __init__(self, rules: TurnRules, budget: Budget, stream: Stream) -> None:
+        self._values = SearchEvaluator(rules, FLAT, budget.halved(), stream)
+        self._proofs = SearchEvaluator(rules, Settings(), budget.halved(), stream)
+
+    def decide(self, board: Board) -> Decision:
+        forced = self._proofs.decide(board).forced
+        return dataclasses.replace(self._values.decide(board), forced=forced)
+
+
 class Searches(Evaluators):
     strongest = _DEEPER_FROM + _DOUBLING * _MOST_DOUBLINGS
 
@@ -63,11 +79,11 @@ class Searches(Evaluators):
         self._rules = rules
 
     def for_play(self, strength: float, budget: Budget | None, stream: Stream) -> Evaluator:
-        # To lose to a weak player, moves must be valued against weak replies and not the best ones.
-        settings = FLAT if strength < 0 else Settings()
         doublings = min(max((strength - _DEEPER_FROM) / _DOUBLING, 0.0), _MOST_DOUBLINGS)
-        usual = Budget(round(self._rules.simulations * 2**doublings))
-        return SearchEvaluator(self._rules, settings, budget or usual, stream)
+        budget = budget or Budget(round(self._rules.simulations * 2**doublings))
+        if strength < 0:
+            return _AgainstWeakReplies(self._rules, budget, stream)
+        return SearchEvaluator(self._rules, Settings(), budget, stream)
 
     def published(self, budget: Budget | None, stream: Stream) -> Evaluator:
         usual = Budget(self._rules.simulations)

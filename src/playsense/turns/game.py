@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Sequence
-from typing import Any, Self, SupportsIndex
+from typing import Any, ClassVar, Self, SupportsIndex
 
 from playsense.compiled import Floats
 from playsense.games.turns import TurnRules
@@ -20,6 +20,11 @@ from playsense.turns.review import evidence_of_review, review_moves
 
 class TurnGame(Game[TurnMatch]):
     """Rules, and the evaluators that value their moves in play and in a review."""
+
+    measures: ClassVar = {
+        "glaring": ("of plain threats ignored", ".0%"),
+        "players_glaring": ("ignored by the player", ".0%"),
+    }
 
     def __init__(self, rules: TurnRules, evaluators: Evaluators) -> None:
         self.rules, self.evaluators, self.name = rules, evaluators, rules.name

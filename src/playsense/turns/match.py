@@ -5,16 +5,18 @@ import math
 
 import numpy as np
 
-from playsense.compiled import new_stream
-from playsense.decision import Choice
+from playsense.compiled import Ints, new_stream
+from playsense.decision import IGNORES_THREAT, OVERSIGHTS, SOUND, Choice
 from playsense.errors import InputError
 from playsense.games.turns import Board, TurnRules
-from playsense.matches.match import Match
+from playsense.matches.match import Match, Tallies
 from playsense.matches.session import PlayerSession
+from playsense.opponents.even import Even
 from playsense.opponents.strength import move_chances
 from playsense.search.settings import Budget
 from playsense.skill.evidence import Evidence, effort_signals
 from playsense.turns.evaluators import Evaluators
+from playsense.turns.oversights import oversights
 from playsense.turns.review import Review, evidence_of_review, review_moves
 
 _LIVE_CARE = 2  # a live match is reviewed with twice the budget of a recorded one
@@ -33,13 +35,16 @@ class TurnMatch(Match):
         self.board = Board(rules, self.stream)
         """The position. Read it, but move only through `play` and `reply`."""
         self.player_side = self.board.mover if first == "player" else 1 - self.board.mover
-        self._evaluators = evaluators
+        self._evaluators, self._budget = evaluators, budget
         if self.terms.published_search:
             self._evaluator = evaluators.published(budget, self.stream)
         else:  # only the even opponent thinks longer for a player whom it cannot hold
             budget = budget if self.terms.adapts else budget or Budget(rules.simulations)
             self._evaluator = evaluators.for_play(self.terms.strength, budget, self.stream)
         self._controller = self.new_controller()
+        self._fallible = self._controller.fallible if isinstance(self._controller, Even) else None
+        self._players_moves: list[int] = []
+        self._oversights, self._players_oversights = np.zeros((2, OVERSIGHTS, 2), np.int64)
         self._reviewed: tuple[int, Review] = 0, [[]]
 
     @property
@@ -55,16 +60,20 @@ class TurnMatch(Match):
     def play(self, move: int) -> None:
         """Make the player's move."""
         self._expect("player", "reply()")
+        self._watch(self.board.check(move))
         self.board.play(move)
         self._end_if_decided()
 
     def reply(self) -> int:
         """Make the opponent's move, and return it."""
         self._expect("opponent", "play(move)")
-        decision = self._evaluator.decide(self.board)
+        decision = dataclasses.replace(
+            self._evaluator.decide(self.board), oversights=oversights(self.board)
+        )
         choice = Choice(decision, self._controller.choose(decision), len(self.board.moves))
         self.board.play(choice.move)
         self.decisions.append(choice)
+        self._oversights += _count(decision.oversights, choice.index)
         self._end_if_decided()
         return int(choice.move)
 
@@ -84,11 +93,14 @@ class TurnMatch(Match):
         return value if self.turn == "player" else -value
 
     def evidence(self, result: float | None) -> Evidence:
-        bare = self.terms.evidence(result, self.decisions)
+        counts = list(map(tuple, self._players_oversights.tolist()))
+        bare = dataclasses.replace(self.terms.evidence(result, self.controller), oversights=counts)
         if not self.session.skill.wants_signals:
             return bare
         own = evidence_of_review(self._review(), result)
-        own = dataclasses.replace(own, strength=bare.strength, levelling=bare.levelling)
+        own = dataclasses.replace(
+            own, strength=bare.strength, levelling=bare.levelling, oversights=bare.oversights
+        )
         if self.terms.style != "even" or not self.board.over:
             return own
         signals = own.signals | effort_signals(self.decisions)
@@ -97,6 +109,29 @@ class TurnMatch(Match):
 
     def review(self) -> list[Choice]:
         return self._review()[0]
+
+    def tallies(self) -> Tallies:
+        own, players = self._oversights[IGNORES_THREAT], self._players_oversights[IGNORES_THREAT]
+        return {"glaring": tuple(own), "players_glaring": tuple(players)}
+
+    def _watch(self, move: int) -> None:
+        """Learn from the move that the player is about to make."""
+        marks, index = oversights(self.board), self.board.legal_moves().index(move)
+        self._players_oversights += (counts := _count(marks, index))
+        self._players_moves.append(move)
+        if self._fallible is None:
+            return
+        self._fallible.note_oversights(counts, repeating=self._players_moves[-2:] == [move, move])
+        if self.terms.stranger:
+            quality = (
+                self._evaluators.for_play(0.0, self._budget, self.stream).decide(self.board).quality
+            )
+            considered = (marks == SOUND) | (marks[index] != SOUND)
+            if considered.sum() > 1:
+                self._fallible.note_move(quality[considered], int(considered[:index].sum()))
+                self._evaluator = self._evaluators.for_play(
+                    self._fallible.strength, self._budget, self.stream
+                )
 
     def _review(self) -> Review:
         moves = self.board.moves
@@ -120,3 +155,10 @@ class TurnMatch(Match):
 
     def __str__(self) -> str:
         return str(self.board)
+
+
+def _count(marks: Ints, chosen: int) -> Ints:
+    """For each kind of oversight, whether the move was one and whether any would have been."""
+    return np.array(
+        [(marks[chosen] == kind, kind in marks) for kind in range(OVERSIGHTS)], np.int64
+    )

@@ -1,0 +1,263 @@
+"""The even controller for a game with only a result. It errs as its player does.
+
+It plays at its strength among the moves that it does not see to lose at once, and it fails to see
+such a loss no more often than this player has. So against anyone who blocks plain threats it loses
+to what is hard to see, such as a fork.
+
+A stranger's strength is unknown. So it keeps the opening level, while it estimates their strength
+from their moves by Bayes' rule on a grid.
+"""
+
+import dataclasses
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from playsense.compiled import (
+    Floats,
+    Ints,
+    Record,
+    Records,
+    Stream,
+    brief,
+    inlined,
+    random_index,
+    random_uniform,
+)
+from playsense.decision import IGNORES_THREAT, OVERSIGHTS, SOUND, Decision
+from playsense.opponents.challenge import Challenge
+from playsense.opponents.strength import move_chances
+
+
+@dataclass(frozen=True, kw_only=True)
+class FallibleParameters:
+    """Chosen by trial on simulated players of Connect Four, for an even first game and few draws."""
+
+    levelling_weight: float = 30.0
+    """With a stranger, a move whose value is x off the wanted one is exp(−weight·x²) as likely."""
+    level_moves: float = 3.0
+    """That weight is halved after so many moves of theirs, and then soon fades."""
+    usual_strength: float = 0.4
+    stranger_sd: float = 0.35
+    """With `usual_strength`, the prior of a stranger's strength."""
+    slip: float = 0.03
+    """The share of anyone's moves that are random, so that one bad move proves little."""
+    gain_below: float = 3.2
+    """How much weaker it plays for each unit that a stranger seems weaker than usual. This is
+    well over 1, since a few moves move the estimate little, and it overlooks less than they do."""
+    gain_above: float = 3.5
+    """The same for a stranger who seems stronger."""
+    handicap: float = 0.03
+    """How much weaker it plays against any stranger, once it has seen them move."""
+    sound_prior: float = 0.5
+    """The sound moves that a player is credited with, before any oversight of theirs is seen."""
+    sure_loss: float = -0.9
+    """With values alone, a threat is taken to stand where all moves but one are worth less."""
+    blind_from: float = -0.4
+    """With values alone the player's oversights are unknown. Below this strength, which it sinks to
+    only if the player keeps losing, it starts to overlook threats."""
+    blind_at: float = -0.8
+    """From here down it sees none."""
+
+
+_STRENGTHS = np.linspace(-0.2, 0.95, 24)
+_STATE = np.dtype(
+    [
+        ("parameters", [(field.name, float) for field in dataclasses.fields(FallibleParameters)]),
+        ("planned", float),  # the strength that it set out with
+        ("strength", float),
+        ("floor", float),
+        ("ceiling", float),
+        ("wanted_value", float),
+        ("stranger", bool),
+        ("oversights", float, OVERSIGHTS),  # the player's, of each kind
+        ("chances", float, OVERSIGHTS),  # the times that they could have made one
+        ("log_likelihood", float, len(_STRENGTHS)),  # of the player's moves
+        ("moves_seen", float),
+        ("moves_made", float),
+        ("strength_sum", float),  # over those moves
+        ("last_value", float),  # of its last move
+        ("alert", bool),  # the player is repeating one move, which nobody would overlook
+        ("must_press", bool),  # it had a forced win on its last turn
+    ]
+)
+_NONE = np.zeros(0, np.int64)
+
+
+class Fallible:
+    """`oversights` holds, for each kind, how many the player has made and could have made."""
+
+    def __init__(
+        self,
+        strength: float,
+        challenge: Challenge,
+        stranger: bool,
+        oversights: Floats,
+        stream: Stream,
+    ) -> None:
+        self._stream, self._state = stream, np.zeros(1, _STATE)
+        state = self._state[0]
+        state["parameters"] = tuple(vars(FallibleParameters()).values())
+        state["planned"] = state["strength"] = strength
+        state["floor"], state["ceiling"] = challenge.floor, challenge.ceiling
+        state["wanted_value"], state["stranger"] = 1 - 2 * challenge.target, stranger
+        state["oversights"], state["chances"] = oversights.T
+
+    @property
+    def strength(self) -> float:
+        """The one that it plays at now."""
+        return float(self._state["strength"][0])
+
+    @property
+    def mean_strength(self) -> float:
+        state = self._state[0]
+        varied = state["stranger"] and state["moves_made"]
+        return float(state["strength_sum"] / state["moves_made"] if varied else state["planned"])
+
+    def choose(self, decision: Decision) -> int:
+        return _choose(
+            self._state,
+            self._stream,
+            np.empty((3, len(decision.trade))),
+            decision.quality,
+            decision.lead,
+            _NONE if isinstance(decision.forced, int) else decision.forced,
+            _NONE if decision.oversights is None else decision.oversights,
+        )
+
+    def note_oversights(self, counts: Floats, *, repeating: bool) -> None:
+        """Add what the player has just overlooked, and could have."""
+        self._state["alert"] = repeating
+        self._state["oversights"] += counts[:, 0]
+        self._state["chances"] += counts[:, 1]
+
+    def note_move(self, quality: Floats, chosen: int) -> None:
+        """Learn a stranger's strength from a move of theirs, among moves of this quality."""
+        _note_move(self._state, quality, chosen, np.empty(len(quality)))
+
+
+@brief
+def _choose(
+    states: Records,
+    stream: Stream,
+    scratch: Floats,
+    quality: Floats,
+    lead: float,
+    forced: Ints,
+    oversights: Ints,
+) -> int:
+    state, count = states[0], 0
+    indexes, considered, chances = scratch[0], scratch[1], scratch[2]
+    if state.stranger and state.moves_made > 0 and not len(oversights):
+        _note_move(states, quality, _like_players_move(state, quality, lead), chances)
+    quickest = _quickest_win(forced)
+    pressing, state.must_press = state.must_press and quickest > 0, quickest > 0
+    only_move, luck = _only_move(state, quality, lead), random_uniform(stream)
+    for index in range(len(quality)):
+        if pressing:
+            allowed = forced[index] == quickest
+        elif len(oversights):
+            kind = oversights[index]
+            allowed = kind == SOUND or luck < _oversight_rate(state, kind)
+        else:
+            allowed = only_move in (-1, index) or (luck < _blindness(state) and not state.stranger)
+        if allowed:
+            indexes[count], considered[count] = index, quality[index]
+            count += 1
+    move_chances(considered[:count], _within_limits(state, state.strength), chances)
+    if state.stranger:
+        _favour_level_moves(state, considered[:count], lead, chances)
+    chosen = int(indexes[random_index(stream, chances[:count])])
+    state.moves_made, state.last_value = state.moves_made + 1, lead + quality[chosen]
+    state.strength_sum += state.strength
+    return chosen
+
+
+@inlined
+def _like_players_move(state: Record, quality: Floats, lead: float) -> int:
+    """With values alone, the player's move shows only in how much it gave away since ours.
+
+    Return the one of our moves that gives away most nearly as much.
+    """
+    nearest = 0
+    for index in range(len(quality)):
+        if abs(lead + quality[index] - state.last_value) < abs(
+            lead + quality[nearest] - state.last_value
+        ):
+            nearest = index
+    return nearest
+
+
+@inlined
+def _quickest_win(forced: Ints) -> int:
+    quickest = 0
+    for moves in forced:
+        if moves > 0 and (quickest == 0 or moves < quickest):
+            quickest = moves
+    return quickest
+
+
+@inlined
+def _oversight_rate(state: Record, kind: int) -> float:
+    if kind == IGNORES_THREAT and state.alert:
+        return 0.0
+    return float(state.oversights[kind] / (state.chances[kind] + state.parameters.sound_prior))
+
+
+@inlined
+def _only_move(state: Record, quality: Floats, lead: float) -> int:
+    """Return the best move if every other is a sure loss, and otherwise −1."""
+    best = 0
+    for index in range(len(quality)):
+        best = index if quality[index] > quality[best] else best
+    for index in range(len(quality)):
+        if index != best and lead + quality[index] > state.parameters.sure_loss:
+            return -1
+    return best
+
+
+@inlined
+def _blindness(state: Record) -> float:
+    tuned = state.parameters
+    return float((tuned.blind_from - state.strength) / (tuned.blind_from - tuned.blind_at))
+
+
+@inlined
+def _within_limits(state: Record, strength: float) -> float:
+    return float(min(max(strength, state.floor), state.ceiling))
+
+
+@inlined
+def _favour_level_moves(state: Record, quality: Floats, lead: float, chances: Floats) -> None:
+    tuned = state.parameters
+    weight = tuned.levelling_weight / (1 + (state.moves_seen / tuned.level_moves) ** 4)
+    for index in range(len(quality)):
+        excess = lead + quality[index] - state.wanted_value
+        # Shunning good moves would take it below a floor, and shunning bad ones above a ceiling.
+        free = (
+            state.floor == -1 and state.strength <= state.planned
+            if excess > 0
+            else state.ceiling == 1
+        )
+        chances[index] *= math.exp(-weight * free * excess**2)
+
+
+@brief
+def _note_move(states: Records, quality: Floats, chosen: int, chances: Floats) -> None:
+    state = states[0]
+    tuned, total, moment = state.parameters, 0.0, 0.0
+    state.moves_seen += 1
+    best = -math.inf
+    for place, strength in enumerate(_STRENGTHS):
+        move_chances(quality, strength, chances)
+        chance = (1 - tuned.slip) * chances[chosen] + tuned.slip / len(quality)
+        state.log_likelihood[place] += math.log(chance)
+        best = max(best, state.log_likelihood[place])
+    for place, strength in enumerate(_STRENGTHS):
+        prior = -0.5 * ((strength - tuned.usual_strength) / tuned.stranger_sd) ** 2
+        weight = math.exp(state.log_likelihood[place] - best + prior)
+        total, moment = total + weight, moment + weight * strength
+    above_usual = moment / total - tuned.usual_strength
+    shift = above_usual * (tuned.gain_above if above_usual > 0 else tuned.gain_below)
+    state.strength = _within_limits(state, state.planned + shift - tuned.handicap)
