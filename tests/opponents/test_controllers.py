@@ -156,12 +156,25 @@ def test_logged_matches_of_known_players_make_a_scale():
         playsense.calibrate_from_log(log[:20], ratings)
 
 
-def test_a_stranger_is_kept_level_unless_a_limit_forbids_it():
+def test_a_strangers_opening_is_kept_level_unless_a_limit_forbids_it():
     def first_choices(**terms):
         scores = {"win": 0.8, "level": 0.0, "lose": -0.8}
-        matcher = Matcher(seed=1, **terms)
-        return [matcher.choose(scores) for _ in range(200)]
+        return [Matcher(seed=seed, **terms).choose(scores) for seed in range(200)]
 
     assert set(first_choices()) == {"level"}
     assert first_choices(floor=0.6).count("win") > 150
     assert first_choices(ceiling=-0.6).count("lose") > 150
+
+
+def test_the_one_escape_from_a_sure_loss_is_taken_until_the_player_keeps_losing():
+    def escapes(matcher):
+        scores = {"block": -0.7, "a": -1.0, "b": -1.0, "c": -0.98}
+        return np.mean([matcher.choose(scores) == "block" for _ in range(100)])
+
+    matcher = Matcher(seed=1)
+    assert escapes(matcher) == 1
+    matcher.finish(0.5)
+    assert escapes(matcher) == 1
+    for _ in range(30):
+        matcher.finish(0)
+    assert escapes(matcher) < 0.2

@@ -56,7 +56,7 @@ class Match(ABC):
         """`review` finds the player's costliest decisions, which takes a search of its own."""
         if self._report is None:
             raise InputError("The match is not over yet.")
-        mistakes = costliest(self.review() if review else [])
+        mistakes = costliest(self.review() if review else [], lost=self.result == 0)
         return dataclasses.replace(self._report, gap=self.gap(), costliest=mistakes)
 
     # For a game's own match to call.

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+import numpy as np
+
 from playsense.decision import Choice
 from playsense.skill.evidence import Evidence
 from playsense.skill.rating import Rating
@@ -21,6 +23,8 @@ class Mistake:
     better: int | str
     cost: float
     """In points of a running score, or else in value, where a win is 1 and a loss −1."""
+    why: str = ""
+    """What was wrong with it, in words that follow "This move", where the review proved that."""
 
 
 @dataclass(frozen=True)
@@ -47,18 +51,52 @@ class Report:
     """Set if the opponent cannot hold this player at the target, at any strength allowed."""
 
 
-def costliest(choices: Sequence[Choice]) -> tuple[Mistake, ...]:
-    """List the player's worst decisions, leaving out losses that could be the search's noise."""
-    clear = [choice for choice in choices if choice.regret > _noticeable(choice)]
+def costliest(choices: Sequence[Choice], *, lost: bool = False) -> tuple[Mistake, ...]:
+    """List the player's worst decisions, leaving out losses that could be the search's noise.
+
+    The move that lost a game is listed first, however little hope there was before it.
+    """
+    by_cost = sorted(choices, key=lambda choice: -choice.regret)
+    listed = [choice for choice in by_cost if choice.regret > _noticeable(choice)]
+    fatal = _fatal(choices) if lost else None
+    if fatal is not None:
+        listed = [fatal, *(choice for choice in listed if choice is not fatal)]
+    elif lost and not listed:
+        listed = [choice for choice in by_cost[:1] if choice.regret]
     return tuple(
-        Mistake(
-            choice.turn,
-            choice.move,
-            choice.decision.moves[int(choice.decision.quality.argmax())],
-            choice.regret,
-        )
-        for choice in sorted(clear, key=lambda choice: -choice.regret)[:_MISTAKES_LISTED]
+        Mistake(it.turn, it.move, it.decision.moves[_best(it)], it.regret, _why(it, it is fatal))
+        for it in listed[:_MISTAKES_LISTED]
     )
+
+
+def _fatal(choices: Sequence[Choice]) -> Choice | None:
+    """Return the last mistake that was made before the game was proven to be lost."""
+    if not any(_proofs(choice)[0] < 0 for choice in choices):
+        return None
+    return next((it for it in reversed(choices) if it.regret and _proofs(it)[1] >= 0), None)
+
+
+def _best(choice: Choice) -> int:
+    return int(choice.decision.quality.argmax())
+
+
+def _proofs(choice: Choice) -> tuple[int, int]:
+    """Return what was proved of the move that was made, and of the best one."""
+    forced = np.broadcast_to(choice.decision.forced, len(choice.decision.moves))
+    return int(forced[choice.index]), int(forced[_best(choice)])
+
+
+def _why(choice: Choice, fatal: bool) -> str:
+    made, best = _proofs(choice)
+    if best == 1:
+        return "missed a win on the spot"
+    if made == -2:
+        return "let the opponent win at once"
+    if made < 0:
+        return f"let the opponent force a win in {-made // 2} moves"
+    if best > 0:
+        return f"missed a forced win in {(best + 1) // 2} moves"
+    return "was the last mistake before the game was lost" if fatal else ""
 
 
 def _noticeable(choice: Choice) -> float:

@@ -32,7 +32,7 @@ from playsense.opponents.strength import move_chances
 
 @dataclass(frozen=True, kw_only=True)
 class FallibleParameters:
-    """Chosen by trial on simulated players of Connect Four, for an even first game and few draws."""
+    """Chosen by trial on simulated Connect Four players, for an even first game and few draws."""
 
     levelling_weight: float = 30.0
     """With a stranger, a move whose value is x off the wanted one is exp(−weight·x²) as likely."""
@@ -126,7 +126,7 @@ class Fallible:
             _NONE if decision.oversights is None else decision.oversights,
         )
 
-    def note_oversights(self, counts: Floats, *, repeating: bool) -> None:
+    def note_oversights(self, counts: Ints, *, repeating: bool) -> None:
         """Add what the player has just overlooked, and could have."""
         self._state["alert"] = repeating
         self._state["oversights"] += counts[:, 0]

@@ -115,9 +115,9 @@ class Given(Evaluators):
 
     def decide(self, board: Board) -> Decision:
         decision = self._evaluator.decide(board)
-        if not isinstance(decision, Decision) or sorted(decision.moves) != board.legal_moves():
+        if not isinstance(decision, Decision) or list(decision.moves) != board.legal_moves():
             raise InputError(
-                f"{self._name}.decide must return a Decision of all the legal moves. "
+                f"{self._name}.decide must return a Decision of all the legal moves, in order. "
                 "Make it with Decision.of_values(board.legal_moves(), values)."
             )
         return decision

@@ -1,6 +1,7 @@
 """A match of a turn-based game between a player and our opponent."""
 
 import dataclasses
+import functools
 import math
 
 import numpy as np
@@ -12,6 +13,7 @@ from playsense.games.turns import Board, TurnRules
 from playsense.matches.match import Match, Tallies
 from playsense.matches.session import PlayerSession
 from playsense.opponents.even import Even
+from playsense.opponents.fallible import Fallible
 from playsense.opponents.strength import move_chances
 from playsense.search.settings import Budget
 from playsense.skill.evidence import Evidence, effort_signals
@@ -42,7 +44,6 @@ class TurnMatch(Match):
             budget = budget if self.terms.adapts else budget or Budget(rules.simulations)
             self._evaluator = evaluators.for_play(self.terms.strength, budget, self.stream)
         self._controller = self.new_controller()
-        self._fallible = self._controller.fallible if isinstance(self._controller, Even) else None
         self._players_moves: list[int] = []
         self._oversights, self._players_oversights = np.zeros((2, OVERSIGHTS, 2), np.int64)
         self._reviewed: tuple[int, Review] = 0, [[]]
@@ -67,13 +68,12 @@ class TurnMatch(Match):
     def reply(self) -> int:
         """Make the opponent's move, and return it."""
         self._expect("opponent", "play(move)")
-        decision = dataclasses.replace(
-            self._evaluator.decide(self.board), oversights=oversights(self.board)
-        )
+        marks = oversights(self.board)
+        decision = dataclasses.replace(self._evaluator.decide(self.board), oversights=marks)
         choice = Choice(decision, self._controller.choose(decision), len(self.board.moves))
         self.board.play(choice.move)
         self.decisions.append(choice)
-        self._oversights += _count(decision.oversights, choice.index)
+        self._oversights += _count(marks, choice.index)
         self._end_if_decided()
         return int(choice.move)
 
@@ -85,11 +85,8 @@ class TurnMatch(Match):
         decision = self._evaluators.for_review(_LIVE_CARE, new_stream(0))[0].decide(self.board)
         value = 1.0
         if decision.winning is None:
-            strength, chances = (
-                min(max(self.terms.strength, 0.0), 1.0),
-                np.empty_like(decision.trade),
-            )
-            value = move_chances(decision.projected, strength, chances)
+            strength = min(max(self.terms.strength, 0.0), 1.0)
+            value = move_chances(decision.projected, strength, np.empty(len(decision.moves)))
         return value if self.turn == "player" else -value
 
     def evidence(self, result: float | None) -> Evidence:
@@ -119,19 +116,22 @@ class TurnMatch(Match):
         marks, index = oversights(self.board), self.board.legal_moves().index(move)
         self._players_oversights += (counts := _count(marks, index))
         self._players_moves.append(move)
-        if self._fallible is None:
-            return
-        self._fallible.note_oversights(counts, repeating=self._players_moves[-2:] == [move, move])
-        if self.terms.stranger:
-            quality = (
-                self._evaluators.for_play(0.0, self._budget, self.stream).decide(self.board).quality
-            )
-            considered = (marks == SOUND) | (marks[index] != SOUND)
-            if considered.sum() > 1:
-                self._fallible.note_move(quality[considered], int(considered[:index].sum()))
-                self._evaluator = self._evaluators.for_play(
-                    self._fallible.strength, self._budget, self.stream
-                )
+        if isinstance(self._controller, Even):
+            fallible = self._controller.fallible
+            fallible.note_oversights(counts, repeating=self._players_moves[-2:] == [move, move])
+            if self.terms.stranger:
+                self._size_up(fallible, marks, index)
+
+    def _size_up(self, fallible: Fallible, marks: Ints, index: int) -> None:
+        """Anyone may block a plain threat, so a block does not count towards their strength."""
+        evaluator_at = functools.partial(
+            self._evaluators.for_play, budget=self._budget, stream=self.stream
+        )
+        considered = (marks == SOUND) | (marks[index] != SOUND)
+        if considered.sum() > 1:
+            quality = evaluator_at(0.0).decide(self.board).quality
+            fallible.note_move(quality[considered], int(considered[:index].sum()))
+            self._evaluator = evaluator_at(fallible.strength)
 
     def _review(self) -> Review:
         moves = self.board.moves
