@@ -30,7 +30,7 @@ def test_a_letter_that_the_pipe_lacks_is_escaped(cli, tmp_path, command, content
 @pytest.mark.parametrize(("typed", "move"), [("bxc3", 0), ("Bxc3", 1), ("BXC3\nnf3", 2)])
 def test_case_tells_moves_apart_where_it_must(monkeypatch, typed, move):
     game, names = playsense.game("connect-four"), ["bxc3", "Bxc3", "Nf3", *"defg"]
-    monkeypatch.setattr(type(game), "move_name", lambda _game, _state, move: names[move])
+    monkeypatch.setattr(type(game.rules), "move_name", lambda _game, _state, move: names[move])
     monkeypatch.setattr("sys.stdin", io.StringIO(f"{typed}\n" + "\n".join(names * 20)))
     (match,) = human_matches(playsense.Opponent(game, simulations=20, seed=1), 1)
     assert match.board.moves[0] == move
