@@ -9,10 +9,11 @@ import numpy as np
 
 from playsense.compiled import Ints
 from playsense.errors import InputError
+from playsense.taste.model.state import BUDGET_WINDOW, NO_KIND
 from playsense.taste.results import Fresh
-from playsense.taste.styles import NO_KIND
 
 MOST_KINDS = 10_000
+_LONGEST_COOLDOWN = 10**15  # a longer one is the same, and would not fit the state
 
 _Value = TypeVar("_Value")
 
@@ -58,18 +59,12 @@ class Catalogue:
             raise _unknown(kind, self.names) from None
 
     def numbers(self, kinds: Iterable[str]) -> Ints:
-        """Return the kinds' numbers, sorted so that the order of an offer has no effect."""
-        return np.array(sorted(map(self.number, kinds)), np.int64)
-
-    def absent(self, offer: Ints, among: Iterable[str] | None) -> Ints:
-        """Return the kinds, of `among` or of all, that are not in the offer."""
-        wanted = np.full(len(self.names), among is None)
-        wanted[self.numbers(among or ())] = True
-        wanted[offer] = False
-        return np.flatnonzero(wanted)
+        return np.array([*map(self.number, kinds)], np.int64)
 
 
-class CheckedTurn(NamedTuple):
+class Observation(NamedTuple):
+    """One turn as the game told it, after the checks."""
+
     offered: list[str]
     chosen: str | None
     fresh: dict[str, float] | None
@@ -83,14 +78,31 @@ def checked_turn(
     fresh: Fresh | None = None,
     quest: str | None = None,
     forced: bool = False,
-) -> CheckedTurn:
+) -> Observation:
     kinds = distinct_kinds(offered, "The offer")
     if chosen is not None and not (isinstance(chosen, str) and chosen in kinds):
         raise InputError(f"{chosen!r} was chosen, but was not on offer ({_listed(kinds)}).")
     if quest is not None and quest not in kinds:
         raise InputError(f"The quest step {quest!r} is not on offer ({_listed(kinds)}).")
     freshness = None if fresh is None else _checked_fresh(fresh, kinds)
-    return CheckedTurn(kinds, chosen, freshness, quest, bool(forced))
+    return Observation(kinds, chosen, freshness, quest, bool(forced))
+
+
+def check_pacing(budget: int, watch: float, cooldown: int) -> dict[str, float]:
+    """Return the designer's limits on probes by name, as plain numbers."""
+    if not (isinstance(budget, numbers.Integral) and 0 <= int(budget) <= BUDGET_WINDOW):
+        raise InputError(
+            f"The budget is the most probes in any {BUDGET_WINDOW} turns: a whole number from 0 to "
+            f"{BUDGET_WINDOW}, not {budget!r}."
+        )
+    if not (isinstance(watch, numbers.Real) and 0.0 <= float(watch) <= 1.0):
+        raise InputError(f"watch must be a share of turns from 0 to 1, not {watch!r}.")
+    if not (isinstance(cooldown, numbers.Integral) and int(cooldown) >= 0):
+        raise InputError(
+            f"The cooldown must be a whole number of turns from 0 up, not {cooldown!r}."
+        )
+    rest = min(int(cooldown), _LONGEST_COOLDOWN)
+    return {"budget": int(budget), "watch": float(watch), "cooldown": rest}
 
 
 def distinct_kinds(kinds: Iterable[str], what: str) -> list[str]:

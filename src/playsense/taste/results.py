@@ -33,7 +33,7 @@ class Shift:
     turn: int  # the likeliest first turn of the new taste
     noticed: int  # the turn whose choice gave it away
     before: str  # the favourite kind until then
-    after: str  # and as it seemed when the shift was noticed
+    after: str  # and since; `Taste.shifts` corrects this as evidence comes
 
     @property
     def summary(self) -> str:
