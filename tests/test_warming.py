@@ -7,12 +7,10 @@ import playsense
 
 LONG_GAME = """
 import random, playsense
-from playsense.taste import learning, probes, renewal, shares
+from playsense.taste.model import calls
 
 def loaded():
-    modules = learning, probes, renewal, shares
-    functions = [it for module in modules for it in vars(module).values()]
-    return sum(len(getattr(it, "signatures", ())) for it in functions)
+    return sum(len(getattr(it, "signatures", ())) for it in vars(calls).values())
 
 playsense.warm_up("taste")
 before, dice, kinds = loaded(), random.Random(1), list("abcdef")
@@ -21,7 +19,7 @@ for turn in range(600):
     offer = dice.sample(kinds, 3)
     offer += filter(None, [taste.probe(offer)])
     taste.observe(offer, min(offer) if turn < 300 else max(offer))
-taste.estimate(), taste.predict(kinds), taste.recommend()
+taste.estimate(), taste.predict(kinds), taste.recommend(), taste.shares(), taste.suspicion
 assert taste.shifts and loaded() == before > 0
 """
 

@@ -19,11 +19,9 @@ def _taste() -> None:
     from playsense.taste.taste import Taste
 
     taste = Taste(["a", "b", "c"], seed=0)
-    for turn in range(200):
-        offered = ["a", taste.probe(["a"]) or "b"]
-        taste.observe(offered, offered[turn // 100])
-    taste = Taste.from_json(taste.to_json())
+    taste.observe(["a", taste.probe(["a"]) or "b"], "a")
     taste.estimate(), taste.predict(["a"]), taste.recommend(), taste.mix(2)
+    taste.shares(), taste.suspicion
 
 
 def _matcher() -> None:

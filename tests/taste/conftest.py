@@ -9,6 +9,7 @@ class Chooser:
     def __init__(self, likes, style, seed):
         self.likes, self.style, self.random = likes, style, random.Random(seed)
         self.last = None
+        self.announced = []  # every shift that `observe` returned, even if it was withdrawn later
 
     def choose(self, offered):
         weights = [self.likes[kind] for kind in offered]
@@ -29,7 +30,7 @@ class Chooser:
             offered = self.random.sample(among or list(self.likes), size)
             probes.append(taste.probe(offered) if probing else None)
             offered += filter(None, probes[-1:])
-            taste.observe(offered, self.choose(offered))
+            self.announced += filter(None, [taste.observe(offered, self.choose(offered))])
         return probes
 
 

@@ -265,6 +265,8 @@ def test_bad_input_is_named_and_changes_nothing(call, message):
         lambda state: state["hypotheses"].update(labels="f" * len(state["hypotheses"]["labels"])),
         lambda state: state["hypotheses"].update(means="/" * len(state["hypotheses"]["means"])),
         lambda state: state["pacing"].update(budget=-1),
+        lambda state: state["baseline"].update(favourite=5),
+        lambda state: state["baseline"].update(open_until=9),
     ],
 )
 def test_a_damaged_state_is_refused(damage):

@@ -67,7 +67,7 @@ class Profile:
     @property
     def size(self) -> int:
         """Roughly, the bytes of memory that it holds."""
-        taste = 42_000 + 600 * len(self._taste.kinds) if self._taste else 0
+        taste = self._taste.nbytes + 200 * len(self._taste.kinds) if self._taste else 0
         ratings = 50_000 * bool(self._skill) + 10_000 * bool(self.difficulty)
         listed = 100 * (len(self.habits) + self._scores) + 500 * (self.moves + len(self.new_points))
         return 1000 + taste + ratings + listed

@@ -114,12 +114,14 @@ class TasteParameters(NamedTuple):
     least_parent: float = 0.15  # the weight that a style needs, to be tried with a new taste
 
     # Favourites among many kinds. By trial with 9 to 300 kinds, against the results with 7.
-    favourite_mean_growth: float = 0.5  # added for each factor of e in the number of kinds
-    favourite_deviation_growth: float = 0.3
-    passed_over: float = 0.3  # what is left of a kind's pending weight when it is turned down
-    late_favourite: float = 0.1  # the prior chance that a kind which comes late is the favourite
+    favourite_mean_growth: float = 0.75  # added for each factor of e in the number of kinds
+    favourite_deviation_growth: float = 0.4
+    passed_over: float = 0.6  # what is left of a kind's pending weight when it is turned down
+    late_favourite: float = 0.2  # the prior chance that a kind which comes late is the favourite
+    worth_a_probe: float = 0.007  # a pending weight; the hazard alone never builds up so much
     arrival_decay: float = 0.95  # a choice; kinds that arrive close together share that chance
-    late_probes: int = 8  # the probes that a late kind adds to the allowance
+    quiet_arrivals: float = 4.0  # a kind is late if the fading count of new kinds is under this
+    late_probes: int = 12  # the probes that a late kind adds to the allowance
 
     # Pruning. The fewest hypotheses that left the taste study's scores as they were.
     first_steady: int = 90  # the steady hypotheses kept at first,
@@ -135,11 +137,12 @@ class TasteParameters(NamedTuple):
     sure_suspicion: float = 0.9  # and any is at this one
     plain_distance: float = 0.4  # Hellinger; even odds do from here, and half of it needs 16 to 1
     least_distance: float = 0.12  # Hellinger; below this the taste is the same
-    sure_lead: float = 1.65  # standard deviations by which one liking is known to exceed another
-    some_lead: float = 1.0  # and by which it seems to, so that a changepoint reverses them
+    sure_lead: float = 1.2  # standard deviations by which one liking is known to exceed another
+    some_lead: float = 0.7  # and by which it seems to, so that a changepoint reverses them
     baseline_rate: float = 0.1  # of the running mean of the favourite's share, each renewal
     correction_window: int = 120  # the choices for which the last shift is still corrected
-    same_shift: int = 4  # turns; a shift that began this soon after the last was noticed is it
+    confirmations: int = 6  # a new favourite that is taken fewer times was only a guess
+    first_turns: int = 16  # among many kinds, a taste that lasted no longer was never known
     restored_share: float = 0.75  # an old favourite with this part of its share has not changed
 
     # Intervals. Widened by trial until they covered the players that the model does not contain.

@@ -11,6 +11,7 @@ from playsense.saving import Json
 from playsense.taste.catalogue import Catalogue, check_pacing, distinct_kinds
 from playsense.taste.model.learning import FARTHEST
 from playsense.taste.model.state import (
+    BASELINE,
     BUDGET_WINDOW,
     MOST_SHIFTS,
     NO_KIND,
@@ -31,23 +32,28 @@ _LABEL_FIELDS = ["weight", "since", "style", "shape", "favourite", "changepoint"
 _LABEL = np.dtype({"names": _LABEL_FIELDS, "formats": ["<f8", "<f8", "i1", "i1", "<i2", "u1"]})
 _FIRST_LABEL = np.dtype({"names": _LABEL_FIELDS, "formats": ["<f8", "<f8", "i1", "i1", "i1", "u1"]})
 _BY_KIND = ("familiarity", "pending", "baseline_share", "baseline_lag")
-_PACING = ("budget", "watch", "cooldown", "allowance", "tight", "savings", "usual_gain", "rest")
+_PACING = (
+    "budget",
+    "watch",
+    "cooldown",
+    "allowance",
+    "for_late_kinds",
+    "tight",
+    "savings",
+    "usual_gain",
+    "rest",
+)
 
 
 def from_version_1(state: Json) -> Json:
     """Version 2 lets any kind be a favourite, and has a baseline, which the next choices set."""
     labels = _unpack(state["hypotheses"]["labels"], _FIRST_LABEL, -1).astype(_LABEL)
-    baseline = {
-        "favourite": NO_KIND,
-        "turn": 0,
-        "usual_share": 0,
-        "open_until": 0,
-        "share_before": 0,
-    }
+    baseline = dict.fromkeys(BASELINE.names or (), 0) | {"favourite": NO_KIND, "previous": NO_KIND}
     return state | {
         "hypotheses": state["hypotheses"] | {"labels": _pack(labels)},
         "baseline": baseline,
         "arrivals": 0.0,
+        "pacing": state["pacing"] | {"for_late_kinds": 0},
         **dict.fromkeys(_BY_KIND[1:], _pack(np.zeros(len(state["kinds"]), "<f4"))),
     }
 
@@ -127,10 +133,10 @@ def _restore_baseline(state: Any, saved: Json) -> None:
     baseline = state["baseline"]
     for name in baseline.dtype.names:
         baseline[name] = saved[name]
-    known = NO_KIND <= baseline["favourite"] < state["kind_count"]
+    known = all(NO_KIND <= baseline[it] < state["kind_count"] for it in ("favourite", "previous"))
     dated = 0 <= baseline["turn"] <= state["turns"]
     correctable = state["shift_count"] or baseline["open_until"] <= 0
-    finite = math.isfinite(baseline["usual_share"] + baseline["share_before"])
+    finite = math.isfinite(sum(baseline.item()))
     _require(known and dated and correctable and finite, "its baseline is damaged")
 
 

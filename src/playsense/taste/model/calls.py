@@ -4,8 +4,8 @@ The caller checks the input, numbers the kinds from 0, and owns the memory:
 
 1. Make a state with room for `FIRST_COUNT` hypotheses, as `state.new_memory` does. Set its `key`,
    `allows_all` and the limits in `pacing`, and call `start`.
-2. Before `observe`, and to add kinds, call `size_needed`. Unless that is 0, `move` the state into so
-   many zeroed bytes, and go on with those.
+2. Before `observe`, and to add kinds, call `size_needed`. Unless that is 0, `move` the state into
+   so many zeroed bytes, and go on with those.
 
 An offer is an array of distinct kinds. `fresh` has a number for each of them, or is empty. Where
 there is no kind, pass `NO_KIND`. Every call uses the scratch space, so they keep the GIL.
@@ -63,7 +63,7 @@ _SLACK = 8  # hypotheses or shifts, so that the state seldom moves
 def start(memory: Memory) -> None:
     """Begin with no kinds, and with every style of play and shape of taste as a hypothesis."""
     state = state_in(memory)
-    state.probe = state.last_taken = state.baseline.favourite = NO_KIND
+    state.probe = state.last_taken = state.baseline.favourite = state.baseline.previous = NO_KIND
     state.pacing.allowance = state.pacing.budget
     set_first_hypotheses(state)
 
@@ -113,12 +113,14 @@ def move(memory: Memory, target: Memory, kind_count: int) -> None:
 @subroutine
 def _welcome(state: Record, first: int) -> None:
     """Start learning about the kinds from `first` on."""
-    count = state.kind_count - first
+    count, many = state.kind_count - first, state.choices > 0 and state.kind_count > FEW_KINDS
+    late = many and state.arrivals < state.parameters.quiet_arrivals
     state.arrivals += count if state.choices else min(count, FEW_KINDS)
-    late = state.choices > 0 and state.kind_count > FEW_KINDS
-    if late:
-        changepoints.try_newcomers_as_favourites(state, first)
-    pacing.resume_learning(state, late * count * state.parameters.late_probes)
+    for kind in range(first, state.kind_count):
+        kinds(state)[kind].pending = many * state.parameters.late_favourite / state.arrivals
+    extra = late * count * state.parameters.late_probes
+    pacing.resume_learning(state, extra)
+    state.pacing.for_late_kinds = min(state.pacing.for_late_kinds + extra, state.pacing.allowance)
     normalise(state)
 
 
@@ -129,10 +131,10 @@ def probe(memory: Memory, offer: Ints, fresh: Floats, quest: int) -> int:
     state.probe, suspected = NO_KIND, suspicion_of(state)
     if pacing.may_probe(state, suspected):
         set_offer(state, offer, fresh, quest)
-        candidates = probes.count_candidates(state)
-        if candidates:
+        state.probe, candidates = probes.untested_kind(state), probes.count_candidates(state)
+        if candidates and state.probe == NO_KIND:
             _seed_turn(state)
-            consulted = probes.consult_hypotheses(state, suspected, not pacing.is_learning(state))
+            consulted = probes.consult_hypotheses(state, suspected, pacing.is_wary(state))
             spread = probes.measure_uncertainty(state, consulted)
             set_offer(state, offer, fresh, quest)
             kind, gain = probes.best_probe(state, consulted, candidates)
@@ -156,7 +158,7 @@ def observe(
         update(state, state.offered if chosen == NO_KIND else kinds(state)[chosen].place)
         state.choices += 1
         state.arrivals *= state.parameters.arrival_decay
-        announced = review(state)
+        announced = review(state, chosen)
         if announced:
             pacing.resume_learning(state, state.pacing.budget)
         if state.choices % state.parameters.renewal_interval == 0:

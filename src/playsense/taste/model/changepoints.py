@@ -4,7 +4,8 @@ This is Bayesian online changepoint detection (Adams and MacKay, 2007; Fearnhead
 with changepoints that lead to the same sort of taste merged into one.
 
 Among few kinds, each is tried as the new favourite at every renewal. Among many that would cost too
-much, so a kind's prior weight is held as `pending` until it is chosen or its turn comes.
+much, so a kind's prior weight is held as `pending` until it is chosen or its turn comes. A kind
+that arrives late starts with enough of it to be probed.
 """
 
 from playsense.compiled import Record
@@ -31,7 +32,6 @@ from playsense.taste.parameters import BEHAVIOUR, EVEN, LOOSENED, MIXED, OPEN_ST
 
 _THRESHOLD_STEP = 1.25
 _NO_PARENT = -1
-_TRIED_ON_ARRIVAL = 2  # kinds; so an arrival and the next turn fit into `spare_rows`
 
 
 @subroutine
@@ -81,32 +81,24 @@ def _add_changepoints(state: Record, turn: int) -> None:
                     state, parent, style, EVEN, kind, weight * parameters.to_favourite / count, turn
                 )
     if count > FEW_KINDS:
-        known, longest_waiting = kinds(state), 0
+        known, longest_waiting, most = kinds(state), NO_KIND, 0.0
         for kind in range(count):
-            known[kind].pending += hazard * parameters.to_favourite / count
-            if known[kind].pending > known[longest_waiting].pending:
-                longest_waiting = kind
-        _try_as_favourite(state, longest_waiting, turn)
+            if known[kind].pending < parameters.worth_a_probe:  # or else it waits for that probe
+                known[kind].pending += hazard * parameters.to_favourite / count
+                if known[kind].pending > most:
+                    longest_waiting, most = kind, known[kind].pending
+        if longest_waiting != NO_KIND:
+            _try_as_favourite(state, longest_waiting, turn)
 
 
 @subroutine
 def try_chosen_as_favourite(state: Record, chosen: int) -> None:
-    """Among many kinds, before the update: turn the chosen kind's pending weight into hypotheses."""
+    """Among many kinds, before the update: make hypotheses of the chosen kind's pending weight."""
     if chosen != NO_KIND and kinds(state)[chosen].pending > 0.0:
         _find_parents(state)
         _try_as_favourite(state, chosen, state.turns)
     for place in range(state.offered):
         kinds(state)[outcomes(state)[place].kind].pending *= state.parameters.passed_over
-
-
-@subroutine
-def try_newcomers_as_favourites(state: Record, first: int) -> None:
-    """Among many kinds, give each from `first` on a chance of being the new favourite."""
-    _find_parents(state)
-    for kind in range(first, state.kind_count):
-        kinds(state)[kind].pending = state.parameters.late_favourite / state.arrivals
-        if kind < first + _TRIED_ON_ARRIVAL and state.arrivals < 2 * FEW_KINDS:
-            _try_as_favourite(state, kind, state.turns)
 
 
 @subroutine
@@ -124,7 +116,7 @@ def _try_as_favourite(state: Record, kind: int, turn: int) -> None:
 def _add(
     state: Record, parent: int, style: int, shape: int, favourite: int, weight: float, turn: int
 ) -> None:
-    """Add a changepoint in which the parent's behaviour, if there is one, goes on with a new taste."""
+    """Add a changepoint to a new taste. The behaviour is the parent's, if there is a parent."""
     rows, row = hypotheses(state), state.hypothesis_count
     new = rows[row]
     new.weight, new.since, new.changepoint, new.kept = weight, turn, 1, True

@@ -26,8 +26,8 @@ from playsense.taste.parameters import BEHAVIOUR, EVEN, LOOSENED, STYLE_COUNT
 def variance_of(state: Record, row: int, number: int) -> float:
     covariance = covariance_of(state, row)
     if number < len(covariance):
-        return np.float64(covariance[number, number])  # type: ignore[no-any-return]
-    return np.float64(variances_of(state, row)[number - BEHAVIOUR])  # type: ignore[no-any-return]
+        return np.float64(covariance[number, number])
+    return np.float64(variances_of(state, row)[number - BEHAVIOUR])
 
 
 @subroutine

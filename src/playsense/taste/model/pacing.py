@@ -15,6 +15,12 @@ def is_learning(state: Record) -> bool:
 
 
 @subroutine
+def is_wary(state: Record) -> bool:
+    """Whether probes should look for a shift, as they do except when learning a taste."""
+    return bool(state.pacing.for_late_kinds > 0 or not is_learning(state))
+
+
+@subroutine
 def may_probe(state: Record, suspicion: float) -> bool:
     pacing, parameters, spent = state.pacing, state.parameters, 0
     for age in range(BUDGET_WINDOW - 1):
@@ -31,6 +37,8 @@ def accepts(state: Record, gain: float, spread: float, suspicion: float) -> bool
     pacing, parameters = state.pacing, state.parameters
     if is_learning(state):
         pacing.tight = spread < parameters.tight_spread
+        if pacing.tight:
+            pacing.for_late_kinds = 0
         return bool(not pacing.tight and gain > parameters.least_gain)
     bar = pacing.usual_gain
     if suspicion >= parameters.suspicious:
@@ -48,6 +56,7 @@ def count_turn(state: Record, probed: bool) -> None:
     pacing.rest = pacing.cooldown if probed else max(pacing.rest - 1, 0)
     if is_learning(state):
         pacing.allowance -= probed
+        pacing.for_late_kinds = max(pacing.for_late_kinds - probed, 0)
     else:
         pacing.savings = min(pacing.savings - probed + pacing.watch, state.parameters.most_saved)
 

@@ -53,7 +53,7 @@ def consult_hypotheses(state: Record, suspicion: float, wary: bool) -> int:
         total += weights[consulted[place]]
     for place in range(count):
         rows[consulted[place]].consulted_weight = weights[consulted[place]] / total
-    return count
+    return int(count)
 
 
 @subroutine
@@ -104,16 +104,26 @@ def _shares_of(state: Record, row: int, shares: Floats, variances: Floats) -> No
 
 
 @subroutine
+def untested_kind(state: Record) -> int:
+    """Return a late kind that may well be the favourite and is in no hypothesis, or NO_KIND."""
+    known, best, most = kinds(state), NO_KIND, state.parameters.worth_a_probe
+    for kind in range(len(known)):
+        if known[kind].pending >= most and known[kind].allowed and known[kind].place == NO_KIND:
+            best, most = kind, known[kind].pending
+    return best
+
+
+@subroutine
 def count_candidates(state: Record) -> int:
     known, count = kinds(state), 0
     for kind in range(len(known)):
         count += known[kind].allowed and known[kind].place == NO_KIND
-    return min(count, state.parameters.candidates)  # type: ignore[no-any-return]
+    return min(count, state.parameters.candidates)
 
 
 @subroutine
 def best_probe(state: Record, consulted: int, candidates: int) -> tuple[int, float]:
-    """Return the best of the most uncertain absent kinds, and how much more the turn then teaches."""
+    """Return the best of the most uncertain absent kinds, and what it adds to the turn's gain."""
     known, uncertainty, values = kinds(state), scratch(state, SQUARES), scratch(state, SHARES)
     shortlist, scored = order(state, _SHORTLIST), order(state, _SCORED)[:MOST_SCORED][: len(known)]
     for kind in range(len(known)):

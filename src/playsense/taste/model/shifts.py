@@ -34,8 +34,9 @@ _NO_TURN = -1
 
 
 @subroutine
-def review(state: Record) -> bool:
+def review(state: Record, chosen: int) -> bool:
     """Look for a shift after a choice, and return whether a new one has been announced."""
+    state.baseline.confirmations += chosen == state.baseline.favourite
     suspicion, began, favourite = suspicion_of(state), _NO_TURN, NO_KIND
     if suspicion >= state.parameters.least_suspicion:
         began, favourite = _accept_changepoints(state, suspicion)
@@ -43,8 +44,10 @@ def review(state: Record) -> bool:
         began, favourite = _compare_with_baseline(state)
     if began == _NO_TURN:
         return False
-    announced = _record_shift(state, began, favourite)
+    was_known = state.kind_count <= FEW_KINDS or began >= state.parameters.first_turns
+    announced = was_known and _record_shift(state, began, favourite)
     _set_baseline(state, favourite)
+    state.baseline.previous, state.baseline.confirmations = NO_KIND, 0
     return announced
 
 
@@ -75,7 +78,7 @@ def _accept_changepoints(state: Record, suspicion: float) -> tuple[int, int]:
         hypothesis = hypotheses(state)[row]
         began += hypothesis.changepoint * hypothesis.weight * hypothesis.since / suspicion
         hypothesis.changepoint = 0
-    # Among many kinds no first hypothesis has a favourite, so one that names it is only a better fit.
+    # Among many kinds no first hypothesis has a favourite, so one may win by only fitting better.
     better_fit = state.kind_count > FEW_KINDS and favourite == baseline.favourite
     if distance < (parameters.plain_distance if better_fit else parameters.least_distance):
         return _NO_TURN, favourite
@@ -92,7 +95,7 @@ def _hellinger(shares: Floats, others: Floats, count: int) -> float:
 
 @subroutine
 def _compare_with_baseline(state: Record) -> tuple[int, int]:
-    """Keep the baseline and the last shift current. Return when a reversal began, if there is one."""
+    """Keep the baseline and the last shift current. Return when any reversal began, and to what."""
     parameters, baseline, shares = state.parameters, state.baseline, scratch(state, SHARES)
     favourite, old = mean_shares(state, ALL, shares), baseline.favourite
     if old == NO_KIND:
@@ -152,7 +155,9 @@ def _set_baseline(state: Record, favourite: int) -> None:
     """Take the estimate in SHARES as the baseline."""
     baseline, shares, known = state.baseline, scratch(state, SHARES), kinds(state)
     if favourite != baseline.favourite:
-        baseline.usual_share = shares[favourite]
+        baseline.usual_share, baseline.replaced = shares[favourite], state.turns
+        baseline.previous = baseline.favourite
+        baseline.previous_share = known[max(baseline.favourite, 0)].baseline_share
     baseline.favourite, baseline.turn = favourite, state.turns
     _measure_lags(state, favourite)
     for kind in range(len(known)):
@@ -164,22 +169,25 @@ def _set_baseline(state: Record, favourite: int) -> None:
 def _record_shift(state: Record, began: int, favourite: int) -> bool:
     """Add a shift and return True, unless this is only news of the last one."""
     baseline, recorded = state.baseline, shifts(state)
+    before, share = baseline.favourite, kinds(state)[baseline.favourite].baseline_share
+    if baseline.previous != NO_KIND and began < baseline.replaced and before == favourite:
+        before, share = baseline.previous, baseline.previous_share  # the baseline had followed
     if state.choices <= baseline.open_until:
         last = recorded[state.shift_count - 1]
-        if began <= last.noticed + state.parameters.same_shift:
+        if began <= last.noticed or baseline.confirmations < state.parameters.confirmations:
             _correct_last_shift(state, favourite)
             return False
-        last.after = baseline.favourite
+        last.after = before
     if state.shift_count == MOST_SHIFTS:
         state.shift_count -= 1
         for place in range(state.shift_count):
             recorded[place] = recorded[place + 1]
     shift = recorded[state.shift_count]
     shift.turn, shift.noticed = began, state.turns
-    shift.before, shift.after = baseline.favourite, favourite
+    shift.before, shift.after = before, favourite
     state.shift_count += 1
     baseline.open_until = state.choices + state.parameters.correction_window
-    baseline.share_before = kinds(state)[baseline.favourite].baseline_share
+    baseline.restored = state.parameters.restored_share * share if before != favourite else 2.0
     return True
 
 
@@ -187,8 +195,7 @@ def _record_shift(state: Record, began: int, favourite: int) -> bool:
 def _correct_last_shift(state: Record, favourite: int) -> None:
     """Name the new favourite, or withdraw the shift if the old one has its old share again."""
     baseline, last = state.baseline, shifts(state)[state.shift_count - 1]
-    restored = state.parameters.restored_share * baseline.share_before
-    if favourite == last.before != last.after and scratch(state, SHARES)[favourite] >= restored:
+    if favourite == last.before and scratch(state, SHARES)[favourite] >= baseline.restored:
         state.shift_count -= 1
         baseline.open_until = 0
     last.after = favourite

@@ -95,6 +95,7 @@ PACING = _record(
     watch=_FLOAT,
     cooldown=_INT,
     allowance=_INT,  # the probes left for learning the present taste
+    for_late_kinds=_INT,  # how many of those are to test whether a late kind is the favourite
     tight=np.bool_,  # whether the estimate has become good enough
     savings=_FLOAT,  # the probes earned for watching
     usual_gain=_FLOAT,  # of the probes lately considered for watching
@@ -107,8 +108,12 @@ BASELINE = _record(
     favourite=_INT,
     turn=_INT,
     usual_share=_FLOAT,  # a running mean of that favourite's share
+    previous=_INT,  # the favourite that this one replaced with no shift announced, or NO_KIND
+    previous_share=_FLOAT,
+    replaced=_INT,  # the turn on which it did
     open_until=_INT,  # the count of choices up to which the last shift is corrected
-    share_before=_FLOAT,  # the share that the last shift's old favourite had
+    restored=_FLOAT,  # the share of its old favourite at which it is withdrawn; above 1 for never
+    confirmations=_INT,  # how often the favourite has been taken since it
 )
 
 # Scratch rows of floats.
