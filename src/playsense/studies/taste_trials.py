@@ -86,13 +86,15 @@ def random_preferences(trial: Trial) -> list[Row]:
 
 
 def steady(trial: Trial) -> list[Row]:
-    """The taste never changes, so every shift announced is a false alarm."""
+    """The taste never changes, so every shift announced is a false alarm, even if withdrawn."""
     kinds = trial.world.kinds
     favourite = kinds[trial.number // 2 % len(kinds)]
     truth = favouring(kinds, favourite) if trial.number % 2 else _drawn(trial, 1.0)
-    story = _story(trial)
-    probed = [len(turn.added) for turn in _play(story, trial, [truth] * STEADY_TURNS)]
-    alarms = 1000 * len(_taste(story).shifts) / STEADY_TURNS
+    story, probed, announced = _story(trial), [], set[int]()
+    for turn in _play(story, trial, [truth] * STEADY_TURNS):
+        probed.append(len(turn.added))
+        announced.update(shift.noticed for shift in _taste(story).shifts)
+    alarms = 1000 * len(announced) / STEADY_TURNS
     settled = float(np.mean(probed[SHIFT_TURN:]))
     return [{"false_alarms": alarms, "probe_rate": settled, **_intervals(story, truth)}]
 

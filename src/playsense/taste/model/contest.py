@@ -66,7 +66,7 @@ def sum_strengths(state: Record, row: int) -> None:
 
 @subroutine
 def hold_contest(state: Record, row: int, seeks: bool) -> None:
-    """Fill in each outcome's chance of winning. For one who `seeks`, `sum_strengths` comes first."""
+    """Fill in each outcome's chance of winning. For a seeker, `sum_strengths` comes first."""
     forecast, results, last = state.forecast, outcomes(state), state.offered
     mean, linked = mean_of(state, row), len(covariance_of(state, row))
     for place in range(last):
