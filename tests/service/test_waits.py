@@ -1,9 +1,11 @@
 """No wait for a client, the database or the compiler is endless."""
 
+import asyncio
 import json
 import socket
 import sqlite3
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -11,6 +13,10 @@ from contextlib import closing
 import psutil
 import pytest
 
+from playsense.profiles.profile import Profile
+from playsense.profiles.store import Store, new_event
+from playsense.profiles.writing import Entry
+from playsense.service.recorder import Recorder
 from tests.service.conftest import Server, serving
 
 CHOICE = {"event_id": "1", "offered": ["a"], "chosen": "a"}
@@ -117,3 +123,30 @@ def test_a_compile_that_takes_too_long_is_stopped_and_explained(tmp_path, monkey
         assert not psutil.Process(server.process.pid).children()
     finally:
         server.kill()
+
+
+def test_no_one_waits_for_a_learners_batch(tmp_path, monkeypatch):
+    begun, others_done, apply = threading.Event(), threading.Event(), Profile.apply
+
+    def slowly(profile, *arguments):
+        if profile.player == "learner":
+            begun.set()
+            assert others_done.wait(30)
+        return apply(profile, *arguments)
+
+    def batch(player, count):
+        return [Entry("g", player, new_event("choice", offered=["a"])) for _ in range(count)]
+
+    async def send_all(recorder):
+        slow = [recorder.record(batch("learner", count), "learner") for count in (2, 1)]
+        slow = asyncio.gather(*slow)
+        await asyncio.to_thread(begun.wait, 30)
+        await recorder.record(batch("p", 1))
+        await recorder.record(batch("q", 2), "q")
+        others_done.set()
+        await slow
+
+    monkeypatch.setattr(Profile, "apply", slowly)
+    with Store(tmp_path / "p.db") as store, closing(Recorder(store.writer)) as recorder:
+        asyncio.run(send_all(recorder))
+        assert [store.games(it)["g"] for it in ("learner", "p", "q")] == [3, 1, 2]
