@@ -8,10 +8,12 @@ from datetime import timedelta
 
 import pytest
 
+import playsense
 from playsense import Key
 from playsense.profiles.store import Store
 from playsense.service import open_matches
 from playsense.service.open_matches import OpenMatches, turn_game
+from playsense.storage import schema
 from tests.service.conftest import serving
 from tests.service.test_sockets import live, receive, send
 
@@ -115,6 +117,22 @@ def test_a_lost_game_that_is_left_is_a_loss(tmp_path, monkeypatch, how):
         assert restarted.expire_one() == (how == "expired") and not restarted.expire_one()
         restarted.start(game, "p", "player", simulations=50)
         assert [(it.result, it.left) for it in store.curve("connect-four", "p")] == [(0, True)]
+
+
+def test_a_board_stands_when_the_opponent_would_now_reply_otherwise(tmp_path):
+    game = turn_game("connect-four")
+    with Store(tmp_path / "p.db") as store:
+        found = OpenMatches(store).start(game, "p", "opponent", simulations=50, seed=0)
+        while not found.match.over:
+            before, turn = list(found.match.board.moves), len(found.played)
+            found = OpenMatches(store).play(game, "p", found.id, turn, found.match.legal_moves()[0])
+            assert found.match.board.moves[: len(before)] == before
+            other = json.dumps(playsense.Opponent(game, simulations=50, seed=turn + 1).to_json())
+            with store.database.writing() as connection:
+                connection.execute(schema.open_matches.update().values(opponent=other))
+        again = OpenMatches(store).find(game, "p", found.id)
+        assert again.match.report().result == found.match.result
+        assert len(store.curve("connect-four", "p")) == 1
 
 
 def test_scored_matches_are_left_resigned_and_shown_in_the_class(server, player):

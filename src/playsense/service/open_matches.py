@@ -1,7 +1,8 @@
 """Turn-based matches under way, one for each player and game.
 
-The database holds how the opponent began and the player's moves. The opponent repeats from its
-seed, so any worker can take a match up, and so can a server that has been restarted.
+The database holds how the opponent began, and the moves. The opponent repeats from its seed, so
+any worker can take a match up, and so can a server that has been restarted. If an upgrade makes it
+choose otherwise, the stored moves stand.
 """
 
 import functools
@@ -57,6 +58,14 @@ class OpenMatch:
         self.played.append(move)
         self.await_reply()
 
+    def restore(self, played: list[int], board: list[int]) -> None:
+        """Set up a position without asking the opponent for its moves."""
+        self.played, match = played, self.match
+        for move in board:
+            match.board.play(move)
+        if match.board.over:
+            match.end(abs(match.player_side - match.board.result))
+
     def await_reply(self) -> None:
         while self.match.turn == "opponent":
             self.match.reply()
@@ -79,6 +88,7 @@ class OpenMatches:
         row = {"id": uuid.uuid4().hex, "first": first, "opponent": json.dumps(opponent.to_json())}
         changing = {
             "moves": "[]",
+            "board": None,
             "ending": None,
             "expires": _in(LIFETIME),
             "profile_id": profile_id,
@@ -103,14 +113,15 @@ class OpenMatches:
         if turn != len(found.played):
             raise ConflictError(f"The next turn is {len(found.played)}, not {turn}.")
         found.play(move)
-        self._update(row, moves=json.dumps(found.played), expires=_in(LIFETIME))
+        board = json.dumps(found.match.board.moves)
+        self._update(row, moves=json.dumps(found.played), board=board, expires=_in(LIFETIME))
         return self._settled(row, found)
 
     def resign(self, game: TurnGame, player: str, match_id: str) -> OpenMatch:
         """End the match as the player's loss. One that is over stays as it is."""
         row = self._row(game, player, match_id)
-        if not self._settled(row, self._replayed(game, row)).match.over:
-            self._update(row, ending="resign")
+        if not (match := self._settled(row, self._replayed(game, row)).match).over:
+            self._update(row, ending="resign", board=json.dumps(match.board.moves))
         return self.find(game, player, match_id)
 
     def expire_one(self) -> bool:
@@ -125,10 +136,8 @@ class OpenMatches:
     def _leave(self, game: TurnGame, row: _Row) -> None:
         if row.expires is None:  # it is on the record
             return
-        try:
-            found = self._replayed(game, row)
-        except InputError:  # after an upgrade, the opponent may not repeat its moves
-            found = None
+        # With no board, the player has not moved, or moved in a position that is not known.
+        found = self._replayed(game, row) if row.board else None
         if found is None or not (found.played or found.match.over) or self._recorded(row):
             with self._store.database.writing() as connection:
                 connection.execute(
@@ -159,12 +168,19 @@ class OpenMatches:
 
     def _replayed(self, game: TurnGame, row: _Row) -> OpenMatch:
         moves, found = json.loads(row.moves), self._cache.take(row.id)
+        board = json.loads(row.board or "null")
         if found is None or found.played != moves[: len(found.played)]:
-            opponent = Opponent.from_json(json.loads(row.opponent), game)
-            found = OpenMatch(row.id, opponent, opponent.new_match(row.first))
+            found = _begun(game, row)
             found.await_reply()
-        for move in moves[len(found.played) :]:
-            found.play(move)
+        with suppress(InputError):  # other replies may have made a move illegal
+            for move in moves[len(found.played) :]:
+                found.play(move)
+        if board is None:
+            if found.played != moves or (found.match.over and not self._recorded(row)):
+                raise NotFoundError("This match is from an earlier version, and cannot go on.")
+        elif found.played != moves or found.match.board.moves != board:
+            found = _begun(game, row)
+            found.restore(moves, board)
         if row.ending and not found.match.over:
             (found.match.resign if row.ending == "resign" else found.match.leave)()
         return found
@@ -196,6 +212,11 @@ def turn_game(name: str) -> TurnGame:
     if name not in TURN_GAMES:
         raise NotFoundError(f"The server runs {', '.join(TURN_GAMES)}, and the arena at /live.")
     return cast(TurnGame, catalogue.game(name))
+
+
+def _begun(game: TurnGame, row: _Row) -> OpenMatch:
+    opponent = Opponent.from_json(json.loads(row.opponent), game)
+    return OpenMatch(row.id, opponent, opponent.new_match(row.first))
 
 
 def _same_place(row: _Row) -> sa.ColumnElement[bool]:

@@ -142,6 +142,7 @@ open_matches = sa.Table(
     sa.Column("first", sa.Text, nullable=False),
     sa.Column("opponent", sa.Text, nullable=False),
     sa.Column("moves", sa.Text, nullable=False),
+    sa.Column("board", sa.Text),  # both sides' moves, from the player's first move on
     sa.Column("profile_id", _Id),
     sa.Column("ending", sa.Text),  # "resign" or "leave", if it did not end by the rules
     sa.Column("expires", sa.Text),  # null once the match is on the record

@@ -27,6 +27,7 @@ def upgrade() -> None:
     op.add_column("ratings", _flag("counted", sa.true()))
     with op.batch_alter_table("ratings") as ratings:
         ratings.alter_column("result", nullable=True)
+    op.add_column("open_matches", sa.Column("board", sa.Text))
     op.add_column("open_matches", sa.Column("profile_id", _Id))
     op.add_column("open_matches", sa.Column("ending", sa.Text))
     op.add_column("open_matches", sa.Column("expires", sa.Text))
