@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import polars as pl
 import pytest
@@ -8,7 +10,7 @@ from scipy.spatial.distance import jensenshannon
 from playsense import InputError
 from playsense.parallel import workers
 from playsense.story import Manager, load_world
-from playsense.studies.preference_scenarios import js_distance, kl_divergence, scenarios
+from playsense.studies.preference_scenarios import js_distance, kl_divergence, paper, scenarios
 from playsense.studies.preferences import CELL, run_study
 
 
@@ -76,7 +78,7 @@ def test_another_world_has_its_own_shifts_and_no_published_cells():
     assert {(s.old, s.new) for s in shifts if s.group == "missing_to_missing"} == {
         ("grow", "play"), ("play", "grow"),
     }  # fmt: skip
-    assert any(shift.earlier_actions for shift in shifts)
+    assert any(turn.chosen for shift in shifts for turn in shift.earlier_turns)
     summary = run_study("station", players=["goal"], trials=2).summary
     assert summary["published_kl_mean"].is_null().all()
     assert summary["turns"].min() < 100
@@ -108,3 +110,38 @@ def test_a_plug_in_is_scored_on_its_own_model():
 def test_bad_settings_are_refused(options, message):
     with pytest.raises(InputError, match=message):
         run_study(**options)
+
+
+def test_the_towns_unmanaged_turns_have_the_authors_counts():
+    for shift in scenarios(load_world("town")):
+        taken = Counter(turn.chosen for turn in shift.earlier_turns if turn.chosen)
+        assert (len(shift.earlier_turns), taken) == (10, paper()["histories"][shift.old][shift.new])
+
+
+class Counting(Manager):
+    """Keeps the paper's player model by itself."""
+
+    def __init__(self, kinds, seed):
+        super().__init__(kinds, seed)
+        self.counts = dict.fromkeys(kinds, 1)
+
+    def choose(self, offer):
+        return None
+
+    def observe(self, turn):
+        if turn.chosen:
+            self.counts[turn.chosen] += 1
+
+    def model(self):
+        return self.counts
+
+
+@pytest.mark.parametrize("world", ["town", "station"])
+def test_a_manager_with_its_own_model_gets_the_unmanaged_turns(world):
+    study = run_study(world, players=["goal"], managers=["none", Counting, "taste"], trials=1)
+    first = study.turns.filter(turn=0, group="missing_to_environment")
+    kl = dict(first.select("manager", "kl").iter_rows())
+    kinds = study.world.kinds
+    truth = np.array([11] + [1] * (len(kinds) - 1)) / (10 + len(kinds))
+    assert kl["Counting"] == pytest.approx(kl["none"])
+    assert kl["taste"] < 0.9 * kl_divergence(np.full(len(kinds), 1 / len(kinds)), truth)

@@ -1,12 +1,12 @@
 """The experience manager, for any world that can say what it offers and what the player did."""
 
-from collections.abc import Iterable, Mapping
+import dataclasses
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
 from playsense.compiled import new_stream
 from playsense.errors import InputError
-from playsense.story import turn
 from playsense.story.arguments import (
     MANAGER_SEED,
     derived_seed,
@@ -24,7 +24,8 @@ from playsense.story.managers import (
     Turn,
     find_manager,
 )
-from playsense.story.turn import ABSENT
+from playsense.story.rules import manager_rules
+from playsense.story.rules.manager_rules import ABSENT
 from playsense.taste.bandit_rules import ARM
 
 
@@ -33,6 +34,8 @@ class ExperienceManager:
 
     A distraction goes after `lifetime` turns, or sooner if the player uses it or leaves the room.
     The player model counts the actions from turn `model_from` on, on top of `earlier_actions`.
+    `earlier_turns` were played before the manager took over. Their actions are counted too, and a
+    manager that has its own model observes them.
     """
 
     def __init__(
@@ -43,6 +46,7 @@ class ExperienceManager:
         lifetime: int = 1,
         model_from: int = 0,
         earlier_actions: Mapping[str, float] | None = None,
+        earlier_turns: Sequence[Turn] = (),
         seed: int | None = None,
     ) -> None:
         self.kinds = tuple(kinds)
@@ -56,16 +60,16 @@ class ExperienceManager:
         self.plugin = found if isinstance(found, Manager) else None
         self.history: list[Turn] = []
 
-        plan = (
-            *(found if isinstance(found, Strategy) else Strategy(turn.NOTHING)),
+        policy = (
+            *(found if isinstance(found, Strategy) else Strategy(manager_rules.NOTHING)),
             whole_number(lifetime, "A distraction's lifetime", 1),
             whole_number(model_from, "The player model's first turn", 0),
             0,
             ABSENT,
         )
         earlier = weights_by_kind(earlier_actions or {}, self.kinds, "The earlier actions")
-        self.desk = turn.Desk(
-            plan=np.array([plan], turn.PLAN),
+        self.state = manager_rules.ManagerState(
+            policy=np.array([policy], manager_rules.POLICY),
             kinds=np.arange(len(self.kinds)),
             ages=np.full(len(self.kinds), ABSENT),
             arms=np.zeros(len(self.kinds), ARM),
@@ -78,6 +82,19 @@ class ExperienceManager:
         """The kinds of distraction that are in the room now."""
         if isinstance(manager, TasteManager):
             manager.manage(self.kinds)
+        self._catch_up(earlier_turns)
+
+    def _catch_up(self, turns: Sequence[Turn]) -> None:
+        if not (isinstance(turns, Sequence) and all(isinstance(turn, Turn) for turn in turns)):
+            raise InputError("The earlier turns must be a list of Turn records, such as a history.")
+        for turn in turns:
+            named = filter(None, (*turn.offered, turn.chosen))
+            weights_by_kind(dict.fromkeys(named, 1), self.kinds, "The earlier turns")
+        for number, turn in enumerate(turns, -len(turns)):
+            if turn.chosen is not None:
+                self.state.actions[self._numbers[turn.chosen]] += 1.0
+            if self.plugin is not None and type(self.plugin).model is not Manager.model:
+                self.plugin.observe(dataclasses.replace(turn, number=number))
 
     def begin(self, offer: Offer) -> tuple[str, ...]:
         """Show the manager the world's own offer, and return the kinds of distraction to add."""
@@ -86,10 +103,10 @@ class ExperienceManager:
         counts = weights_by_kind(offer.counts, self.kinds, "The offer")
         weights_by_kind(offer.rested, self.kinds, "The offer's rested turns")
         if self.plugin is None:
-            turn.open_turn(self.desk, np.array(counts, np.int64))
+            manager_rules.begin_turn(self.state, np.array(counts, np.int64))
         else:
             for kind in self._ask(self.plugin, offer):
-                turn.add_distraction(self.desk, self._numbers[kind])
+                manager_rules.add_distraction(self.state, self._numbers[kind])
         ages = self._ages()
         self._offer, self.distractions = offer, tuple(ages)
         self._added = tuple(kind for kind, age in ages.items() if age == 0)
@@ -122,7 +139,7 @@ class ExperienceManager:
             quest_step,
         )
         number = ABSENT if chosen is None else self._numbers[chosen]
-        turn.close_turn(self.desk, number, bool(distraction), bool(moved))
+        manager_rules.end_turn(self.state, number, bool(distraction), bool(moved))
         self.history.append(record)
         self._offer, self.distractions = None, tuple(self._ages())
         if self.plugin is not None:
@@ -135,11 +152,11 @@ class ExperienceManager:
             shares = shares_by_kind(own, self.kinds, f"{type(self.plugin).__name__}.model")
             return dict(zip(self.kinds, shares, strict=True))
         counted = np.empty(len(self.kinds))
-        turn.count_model(self.desk, counted)
+        manager_rules.count_shares(self.state, counted)
         return dict(zip(self.kinds, counted.tolist(), strict=True))
 
     def _ages(self) -> dict[str, int]:
-        ages = zip(self.kinds, self.desk.ages.tolist(), strict=True)
+        ages = zip(self.kinds, self.state.ages.tolist(), strict=True)
         return {kind: age for kind, age in ages if age != ABSENT}
 
     def _ask(self, plugin: Manager, offer: Offer) -> list[str]:

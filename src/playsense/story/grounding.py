@@ -9,9 +9,9 @@ import numpy as np
 
 from playsense.compiled import Records
 from playsense.errors import InputError
-from playsense.story import engine
-from playsense.story.engine import ANYWHERE, CARRIED, GONE, NONE, NOWHERE
 from playsense.story.routes import moves_towards
+from playsense.story.rules import engine
+from playsense.story.rules.engine import ANYWHERE, CARRIED, GONE, NONE, NOWHERE
 from playsense.story.worldfile import Outcome, Place, WorldFile, no_such, spell
 
 MAX_COMMANDS = 200_000
@@ -240,7 +240,7 @@ class Grounding:
                     move.tests.append(self._holds(locked_by))
                 self._by_room[name].append(move)
 
-    def _tables(self, drafts: list[_Draft]) -> engine.Tables:
+    def _tables(self, drafts: list[_Draft]) -> engine.WorldTables:
         things: dict[str | None, int] = defaultdict(lambda: len(things), {None: NONE})
         rows: list[_Row] = []
         tests: list[_Row] = []
@@ -263,7 +263,7 @@ class Grounding:
                 variable, low, high, _ = self._holds(stage.until, ("quest", number, "until"))
                 # Parting with an item must not undo the stage that fetched it.
                 tests.append((variable, GONE if low == CARRIED else low, high, True))
-        return engine.Tables(
+        return engine.WorldTables(
             commands,
             np.array(tests, engine.TEST),
             np.array(effects, engine.EFFECT),

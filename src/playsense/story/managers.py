@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 from playsense.errors import InputError
-from playsense.story import turn
 from playsense.story.arguments import known_name
+from playsense.story.rules import manager_rules
+from playsense.story.rules.parameters import TasteManagerParameters
 from playsense.taste import bandit_rules as rules
 from playsense.taste.taste import Taste
 
@@ -77,7 +78,11 @@ class Manager(ABC):
         """Return the kind of distraction to add, or several kinds, or None."""
 
     def observe(self, turn: Turn) -> None:  # noqa: B027 (optional)
-        """Learn from the turn that has just ended."""
+        """Learn from the turn that has just ended.
+
+        A manager with its own `model` is first shown any turns from before it took over. Those have
+        negative numbers, and `choose` is not called for them.
+        """
 
     def model(self) -> Mapping[str, float] | None:
         """Return a weight for each kind, or None to let action counts be the player model."""
@@ -85,11 +90,10 @@ class Manager(ABC):
 
 
 class TasteManager(Manager):
-    """Furnishes each room with the player's favourite kind, and probes when `Taste` asks to."""
+    """Adds the player's favourite kind to each room that lacks it, and any probe of `Taste`'s."""
 
-    FURNISHES: ClassVar[bool] = True
-    CLEAR_LEAD = 1.5
-    """How many times an even share a kind must have, to count as the favourite."""
+    ADDS_FAVOURITE: ClassVar[bool] = True
+    PARAMETERS: ClassVar[TasteManagerParameters] = TasteManagerParameters()
 
     def __init__(self, kinds: tuple[str, ...], seed: int, taste: Taste | None = None) -> None:
         """Give a `taste` to change its settings, or to go on from a saved one."""
@@ -106,11 +110,14 @@ class TasteManager(Manager):
 
     def choose(self, offer: Offer) -> list[str]:
         added = []
-        if self.FURNISHES:
+        if self.ADDS_FAVOURITE:
             shares = self.model()
             favourite = max(shares, key=shares.__getitem__)
             even = sum(shares.values()) / len(shares)
-            if shares[favourite] >= self.CLEAR_LEAD * even and favourite not in offer.kinds:
+            if (
+                shares[favourite] >= self.PARAMETERS.clear_lead * even
+                and favourite not in offer.kinds
+            ):
                 added.append(favourite)
         # Taste never probes what is on offer, and the world cannot show a kind that it lacks.
         foreign = [kind for kind in self.taste.kinds if kind not in self.kinds]
@@ -125,9 +132,9 @@ class TasteManager(Manager):
         return {kind: shares[kind] for kind in self.kinds}
 
     def hints(self, offer: Offer, distractions: Iterable[str]) -> dict[str, Any]:
-        """What the world can tell `Taste` besides the offer. A thing freshens as it rests."""
+        """What the world can tell `Taste` besides the offer. An unused thing grows fresh."""
         fresh = {
-            kind: (turns + 1) / (turns + 4)
+            kind: (turns + 1) / (turns + 1 + self.PARAMETERS.half_fresh)
             for kind, turns in offer.rested.items()
             if offer.counts.get(kind)
         }
@@ -138,7 +145,7 @@ class TasteManager(Manager):
 class TasteProber(TasteManager):
     """`Taste` on the terms of the paper's managers: it only probes, and may on every turn."""
 
-    FURNISHES = False
+    ADDS_FAVOURITE = False
 
     def __init__(self, kinds: tuple[str, ...], seed: int, taste: Taste | None = None) -> None:
         super().__init__(kinds, seed, taste or Taste(seed=seed, budget=100))
@@ -155,18 +162,20 @@ class Strategy(NamedTuple):
 ManagerChoice: TypeAlias = str | type[Manager] | Manager
 
 MANAGERS: dict[str, Strategy | type[Manager]] = {
-    "none": Strategy(turn.NOTHING),
-    "random": Strategy(turn.RANDOM),
-    "provide_missing": Strategy(turn.PROVIDE_MISSING),
-    "one_of_each": Strategy(turn.ONE_OF_EACH),
-    "epsilon_greedy": Strategy(turn.BANDIT, rules.GREEDY, rules.EPSILON),
-    "epsilon_greedy_authors": Strategy(turn.BANDIT, rules.OPTIMISTIC_GREEDY, rules.EPSILON),
-    "epsilon_decreasing": Strategy(turn.BANDIT, rules.DECREASING, rules.SCALE),
-    "ucb1": Strategy(turn.BANDIT, rules.UCB),
-    "ucb1_tuned": Strategy(turn.BANDIT, rules.UCB_TUNED),
-    "ucb1_tuned_authors": Strategy(turn.BANDIT, rules.AUTHORS_UCB_TUNED),
-    "thompson": Strategy(turn.BANDIT, rules.THOMPSON),
-    "hybrid": Strategy(turn.HYBRID, rules.THOMPSON),
+    "none": Strategy(manager_rules.NOTHING),
+    "random": Strategy(manager_rules.RANDOM),
+    "provide_missing": Strategy(manager_rules.PROVIDE_MISSING),
+    "one_of_each": Strategy(manager_rules.ONE_OF_EACH),
+    "epsilon_greedy": Strategy(manager_rules.BANDIT, rules.GREEDY, rules.EPSILON),
+    "epsilon_greedy_authors": Strategy(
+        manager_rules.BANDIT, rules.OPTIMISTIC_GREEDY, rules.EPSILON
+    ),
+    "epsilon_decreasing": Strategy(manager_rules.BANDIT, rules.DECREASING, rules.SCALE),
+    "ucb1": Strategy(manager_rules.BANDIT, rules.UCB),
+    "ucb1_tuned": Strategy(manager_rules.BANDIT, rules.UCB_TUNED),
+    "ucb1_tuned_authors": Strategy(manager_rules.BANDIT, rules.AUTHORS_UCB_TUNED),
+    "thompson": Strategy(manager_rules.BANDIT, rules.THOMPSON),
+    "hybrid": Strategy(manager_rules.HYBRID, rules.THOMPSON),
     "taste": TasteManager,
     "taste_probes": TasteProber,
 }

@@ -6,11 +6,14 @@ import numpy as np
 
 from playsense.story.grounding import Command
 from playsense.story.players import GoalFocused, Player
+from playsense.story.rules.parameters import OddPlayerParameters
 from playsense.story.session import Story
 
 
 class OddPlayer(GoalFocused):
     """Acts as the goal-focused player does, except where a subclass says otherwise."""
+
+    QUIRKS = OddPlayerParameters()
 
     def __init__(self, kinds: tuple[str, ...], seed: int) -> None:
         super().__init__(kinds, seed)
@@ -36,7 +39,11 @@ class OddPlayer(GoalFocused):
         return fitting[self.random.integers(len(fitting))] if fitting else story.commands[-1]
 
     def fall_back(self, story: Story) -> Command:
-        return story.quest_step if self.random.random() < 0.5 else self.any_of(story, None)
+        return (
+            story.quest_step
+            if self.random.random() < self.PARAMETERS.follow_quest
+            else self.any_of(story, None)
+        )
 
 
 class Habitual(OddPlayer):
@@ -45,7 +52,7 @@ class Habitual(OddPlayer):
     def decide(
         self, story: Story, preferences: Mapping[str, float], offered: list[str]
     ) -> Command | None:
-        repeats = self.last in offered and self.random.random() < 0.4
+        repeats = self.last in offered and self.random.random() < self.QUIRKS.repeat
         return self.any_of(story, self.last) if repeats else None
 
 
@@ -55,8 +62,8 @@ class Maximising(OddPlayer):
     def decide(
         self, story: Story, preferences: Mapping[str, float], offered: list[str]
     ) -> Command | None:
-        worths = [*(preferences.get(kind, 0.0) for kind in offered), 0.2]
-        best = int(np.argmax(worths + 0.25 * self.random.standard_normal(len(worths))))
+        worths = [*(preferences.get(kind, 0.0) for kind in offered), self.QUIRKS.least_worth]
+        best = int(np.argmax(worths + self.QUIRKS.noise * self.random.standard_normal(len(worths))))
         return self.any_of(story, offered[best]) if best < len(offered) else self.fall_back(story)
 
 
@@ -70,8 +77,9 @@ class Tiring(OddPlayer):
     def choose(self, story: Story, preferences: Mapping[str, float]) -> Command:
         appeal = {kind: share * self.appetite[kind] for kind, share in preferences.items()}
         command = super().choose(story, appeal)
+        recovery, tiring = self.QUIRKS.recovery, self.QUIRKS.tiring
         self.appetite = {
-            kind: (0.3 + 0.7 * left) * (0.7 if kind == command.kind else 1.0)
+            kind: (recovery + (1.0 - recovery) * left) * (tiring if kind == command.kind else 1.0)
             for kind, left in self.appetite.items()
         }
         return command
@@ -83,7 +91,7 @@ class Careless(OddPlayer):
     def decide(
         self, story: Story, preferences: Mapping[str, float], offered: list[str]
     ) -> Command | None:
-        return story.commands[0] if self.random.random() < 1 / 7 else None
+        return story.commands[0] if self.random.random() < self.QUIRKS.careless else None
 
 
 class Moody(OddPlayer):
@@ -94,7 +102,8 @@ class Moody(OddPlayer):
     def decide(
         self, story: Story, preferences: Mapping[str, float], offered: list[str]
     ) -> Command | None:
-        self.restless = self.random.random() < (0.8 if self.restless else 0.05)
+        chance = self.QUIRKS.spell_lasts if self.restless else self.QUIRKS.spell_starts
+        self.restless = self.random.random() < chance
         return self.any_of(story, None) if self.restless else None
 
 

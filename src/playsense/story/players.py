@@ -8,9 +8,10 @@ import numpy as np
 
 from playsense.compiled import new_stream
 from playsense.errors import InputError
-from playsense.story import player_rules
 from playsense.story.arguments import PLAYER_SEED, derived_seed, known_name, shares_by_kind
 from playsense.story.grounding import Command
+from playsense.story.rules import player_rules
+from playsense.story.rules.parameters import PlayerParameters
 from playsense.story.session import Story
 
 
@@ -29,7 +30,8 @@ class Player(ABC):
 class CompiledPlayer(Player):
     """A player whose rule is in `player_rules`."""
 
-    FOCUS: ClassVar[int]
+    PLAYER_TYPE: ClassVar[int]
+    PARAMETERS: ClassVar[PlayerParameters] = PlayerParameters()
 
     def __init__(self, kinds: tuple[str, ...], seed: int) -> None:
         super().__init__(kinds, seed)
@@ -39,7 +41,13 @@ class CompiledPlayer(Player):
         shares = np.array(shares_by_kind(preferences, story.world.kinds, "The preferences"))
         story.begin_turn()
         index = player_rules.choose_command(
-            story.world.tables, story.state, self.FOCUS, shares, np.empty_like(shares), self.stream
+            story.world.tables,
+            story.state,
+            self.PLAYER_TYPE,
+            self.PARAMETERS,
+            shares,
+            np.empty_like(shares),
+            self.stream,
         )
         return story.world.commands[index]
 
@@ -47,19 +55,19 @@ class CompiledPlayer(Player):
 class ExplorationFocused(CompiledPlayer):
     """Settles for what is on offer, wanders one turn in ten, and ignores the quest."""
 
-    FOCUS = player_rules.EXPLORATION
+    PLAYER_TYPE = player_rules.EXPLORATION
 
 
 class GoalFocused(CompiledPlayer):
     """Wants one kind each turn. If it is not there, wanders or follows the quest."""
 
-    FOCUS = player_rules.GOAL
+    PLAYER_TYPE = player_rules.GOAL
 
 
 class NoveltyFocused(CompiledPlayer):
     """Like `GoalFocused`, but is drawn as much by unfamiliar things as by liked ones."""
 
-    FOCUS = player_rules.NOVELTY
+    PLAYER_TYPE = player_rules.NOVELTY
 
 
 PlayerChoice: TypeAlias = str | type[Player]

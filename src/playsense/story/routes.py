@@ -6,7 +6,7 @@ from collections import defaultdict
 import numpy as np
 
 from playsense.compiled import Ints, Records
-from playsense.story.engine import NONE
+from playsense.story.rules.engine import NONE
 
 
 def moves_towards(goals: list[int], commands: Records, room_starts: Ints) -> dict[int, int]:

@@ -1,18 +1,18 @@
 """One play of a world with a manager at work, a command at a time. It does no input or output."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from playsense.compiled import new_stream
 from playsense.errors import InputError
 from playsense.saving import FilePath
-from playsense.story import engine
 from playsense.story.arguments import WORLD_SEED
-from playsense.story.engine import CARRIED, HERE, NONE, WAIT
 from playsense.story.experience import ExperienceManager
 from playsense.story.grounding import Command
-from playsense.story.managers import DEFAULT_MANAGER, ManagerChoice, Offer
+from playsense.story.managers import DEFAULT_MANAGER, ManagerChoice, Offer, Turn
 from playsense.story.parser import understand
+from playsense.story.rules import engine
+from playsense.story.rules.engine import CARRIED, HERE, NONE, WAIT
 from playsense.story.world import World, load_world
 
 
@@ -41,6 +41,7 @@ class Story:
         lifetime: int = 1,
         model_from: int = 0,
         earlier_actions: Mapping[str, float] | None = None,
+        earlier_turns: Sequence[Turn] = (),
         seed: int | None = None,
     ) -> None:
         self.world = load_world(world)
@@ -50,6 +51,7 @@ class Story:
             lifetime=lifetime,
             model_from=model_from,
             earlier_actions=earlier_actions,
+            earlier_turns=earlier_turns,
             seed=seed,
         )
         self.state = self.world.new_state(new_stream(seed, WORLD_SEED))
@@ -89,10 +91,10 @@ class Story:
         if self._commands or self.over:
             return
         world, state = self.world, self.state
-        engine.survey(world.tables, state)
+        engine.list_commands(world.tables, state)
         self._quest_step = world.commands[engine.quest_step(world.tables, state)]
         self.manager.begin(self._offer())
-        engine.show_distractions(world.tables, state, self.manager.desk.ages)
+        engine.show_distractions(world.tables, state, self.manager.state.ages)
         menu = state.menu.tolist()
         self._commands = tuple(world.commands[index] for index in [*menu[: menu.index(NONE)], WAIT])
 

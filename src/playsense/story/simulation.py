@@ -1,6 +1,6 @@
 """Simulated players at play, many times over. Built-in parts never leave compiled code."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import cast
 
@@ -10,12 +10,20 @@ from playsense.compiled import Floats, Ints, Stream, kernel
 from playsense.errors import InputError
 from playsense.saving import FilePath
 from playsense.story.arguments import derived_seed, shares_by_kind, whole_number
-from playsense.story.engine import NONE, State, Tables, perform, show_distractions, survey
-from playsense.story.managers import DEFAULT_MANAGER, Manager, Strategy, find_manager
-from playsense.story.player_rules import choose_command
+from playsense.story.managers import DEFAULT_MANAGER, Manager, Strategy, Turn, find_manager
 from playsense.story.players import CompiledPlayer, Player, PlayerChoice, find_player, new_player
+from playsense.story.rules.engine import (
+    NONE,
+    WorldState,
+    WorldTables,
+    list_commands,
+    perform,
+    show_distractions,
+)
+from playsense.story.rules.manager_rules import ManagerState, begin_turn, count_shares, end_turn
+from playsense.story.rules.parameters import PlayerParameters
+from playsense.story.rules.player_rules import choose_command
 from playsense.story.session import Story
-from playsense.story.turn import Desk, close_turn, count_model, open_turn
 from playsense.story.world import World, load_world
 
 MAX_NUMBERS = 100_000_000  # in the player models of one call
@@ -48,6 +56,7 @@ def simulate(
     lifetime: int = 1,
     model_from: int = 0,
     earlier_actions: Mapping[str, float] | None = None,
+    earlier_turns: Sequence[Turn] = (),
     seed: int | None = None,
 ) -> Trials:
     """Let a simulated player play. `shifts` maps a turn to the preferences from then on."""
@@ -75,6 +84,7 @@ def simulate(
             lifetime=lifetime,
             model_from=model_from,
             earlier_actions=earlier_actions,
+            earlier_turns=earlier_turns,
             seed=trial_seed,
         )
         simulated = new_player(player, kinds, seed=trial_seed)
@@ -129,24 +139,40 @@ def _run_in_python(story: Story, player: Player, schedule: Floats, out: Trials, 
 
 def _run_compiled(story: Story, player: CompiledPlayer, schedule: Floats, out: Trials) -> None:
     """Run every trial on one story's arrays, putting all but the random streams back each time."""
-    tables, state, desk = story.world.tables, story.state, story.manager.desk
-    changing = (state.variables, state.trail, desk.plan, desk.ages, desk.arms, desk.actions)
+    tables, state, manager = story.world.tables, story.state, story.manager.state
+    changing = (
+        state.variables,
+        state.recently_used,
+        manager.policy,
+        manager.ages,
+        manager.arms,
+        manager.actions,
+    )
     starts = [(array.view(np.uint8).data, array.tobytes()) for array in changing]
     weights = np.empty(len(out.kinds))
     for trial, records in enumerate(zip(out.models, out.added, out.used, strict=True)):
         for memory, start in starts:
             memory[:] = start
         out.lengths[trial] = _play(
-            tables, state, desk, player.FOCUS, schedule, weights, player.stream, *records
+            tables,
+            state,
+            manager,
+            player.PLAYER_TYPE,
+            player.PARAMETERS,
+            schedule,
+            weights,
+            player.stream,
+            *records,
         )
 
 
 @kernel
 def _play(
-    tables: Tables,
-    state: State,
-    desk: Desk,
-    focus: int,
+    tables: WorldTables,
+    state: WorldState,
+    manager: ManagerState,
+    player_type: int,
+    parameters: PlayerParameters,
     schedule: Floats,
     weights: Floats,
     stream: Stream,
@@ -155,19 +181,21 @@ def _play(
     used: Ints,
 ) -> int:
     """Call, turn by turn, the same steps as `Story` does, and return the number of turns."""
-    count_model(desk, models[0])
+    count_shares(manager, models[0])
     for turn in range(len(schedule)):
-        survey(tables, state)
-        open_turn(desk, state.counts)
-        show_distractions(tables, state, desk.ages)
-        for age in desk.ages:
+        list_commands(tables, state)
+        begin_turn(manager, state.counts)
+        show_distractions(tables, state, manager.ages)
+        for age in manager.ages:
             added[turn] += age == 0
-        index = choose_command(tables, state, focus, schedule[turn], weights, stream)
+        index = choose_command(
+            tables, state, player_type, parameters, schedule[turn], weights, stream
+        )
         won = perform(tables, state, index)
         command, distraction = tables.commands[index], index >= tables.pool_starts[0]
-        close_turn(desk, command.kind, distraction, command.leads_to != NONE)
+        end_turn(manager, command.kind, distraction, command.leads_to != NONE)
         used[turn] = distraction
-        count_model(desk, models[turn + 1])
+        count_shares(manager, models[turn + 1])
         if won:
             return turn + 1
     return len(schedule)

@@ -7,8 +7,8 @@ import numpy as np
 from playsense.compiled import Stream
 from playsense.errors import InputError
 from playsense.saving import FilePath
-from playsense.story.engine import MEMORY, NONE, State
 from playsense.story.grounding import Grounding
+from playsense.story.rules.engine import FAMILIAR_TURNS, NONE, WorldState
 from playsense.story.worldfile import WorldFile, read_world_file
 
 WORLDS = {path.stem: path for path in sorted(Path(__file__).with_name("worlds").glob("*.toml"))}
@@ -32,13 +32,13 @@ class World:
         own = {command.kind for command in self.commands if not command.distraction}
         self.missing_kinds = tuple(kind for kind in self.kinds if kind not in own)
 
-    def new_state(self, stream: Stream) -> State:
+    def new_state(self, stream: Stream) -> WorldState:
         """Return the engine's state at the start of play."""
         kinds = len(self.kinds)
         longest_menu = np.diff(self.tables.room_starts).max() + kinds
-        return State(
+        return WorldState(
             variables=self.start.copy(),
-            trail=np.full(MEMORY, NONE),
+            recently_used=np.full(FAMILIAR_TURNS, NONE),
             menu=np.full(longest_menu + 1, NONE),
             counts=np.zeros(kinds, np.int64),
             distractions=np.full(kinds, NONE),

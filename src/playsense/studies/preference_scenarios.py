@@ -3,7 +3,6 @@
 import functools
 import itertools
 import tomllib
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +12,7 @@ import numpy as np
 from scipy.special import rel_entr
 
 from playsense.compiled import Floats
-from playsense.story import Story, World, load_world, new_player
+from playsense.story import Story, Turn, World, load_world, new_player
 from playsense.story.arguments import derived_seed
 
 FAVOURITE_WEIGHT = 11  # against 1 for each other kind
@@ -33,7 +32,7 @@ class Scenario:
     old: str
     new: str
     group: str
-    earlier_actions: dict[str, int]
+    earlier_turns: tuple[Turn, ...]
     """What the player did between the shift and the manager's start."""
 
 
@@ -59,24 +58,24 @@ def group_of(world: World, old: str, new: str) -> str:
 
 
 def scenarios(world: World, *, seed: int = 0) -> list[Scenario]:
-    """List every shift. The paper's world has the authors' histories, and others fresh ones."""
-    histories = paper()["histories"] if is_papers(world) else None
+    """List every shift. In the paper's world its history has the authors' counts of actions."""
+    seeds = paper()["history_seeds"] if is_papers(world) else None
     return [
         Scenario(
             old,
             new,
             group_of(world, old, new),
-            dict(histories[old][new]) if histories else _history(world, new, derived_seed(seed, n)),
+            _history(world, new, seeds[old][new] if seeds else derived_seed(seed, n)),
         )
         for n, (old, new) in enumerate(itertools.permutations(world.kinds, 2))
     ]
 
 
-def _history(world: World, favourite: str, seed: int) -> dict[str, int]:
+def _history(world: World, favourite: str, seed: int) -> tuple[Turn, ...]:
     story, player = Story(world, "none", seed=seed), new_player("goal", world.kinds, seed=seed)
     while len(story.manager.history) < UNMANAGED_TURNS and not story.over:
         story.play(player.choose(story, favouring(world.kinds, favourite)))
-    return Counter(turn.chosen for turn in story.manager.history if turn.chosen)
+    return tuple(story.manager.history)
 
 
 def kl_divergence(models: Floats, truth: Floats) -> Floats:

@@ -94,30 +94,30 @@ def run_study(
     """
     world = load_world(world)
     trials = whole_number(trials, "Trials", 1)
-    agents, bosses = _labelled(players, PLAYERS, Player), _labelled(managers, MANAGERS, Manager)
-    for label, manager in bosses.items():
+    agents, chosen = _labelled(players, PLAYERS, Player), _labelled(managers, MANAGERS, Manager)
+    for label, manager in chosen.items():
         if not textbook and isinstance(manager, str) and f"{manager}_authors" in MANAGERS:
-            bosses[label] = f"{manager}_authors"
+            chosen[label] = f"{manager}_authors"
         if manager == "taste":
-            bosses[label] = "taste_probes"
+            chosen[label] = "taste_probes"
     shifts = scenarios(world, seed=seed)
-    if (runs := len(shifts) * len(agents) * len(bosses) * trials) > MAX_RUNS:
+    if (runs := len(shifts) * len(agents) * len(chosen) * trials) > MAX_RUNS:
         raise InputError(f"That is {runs:,} runs, and a study can have at most {MAX_RUNS:,}.")
 
     batches = []
-    for scenario, agent, label in itertools.product(shifts, agents, bosses):
+    for scenario, agent, label in itertools.product(shifts, agents, chosen):
         # Seeded by name, so that adding a manager or a player changes nobody else's figures.
         branch = [zlib.crc32(n.encode()) for n in (scenario.old, scenario.new, agent, label)]
         for first in range(0, trials, _TRIALS_AT_ONCE):
             numbers = range(first, min(first + _TRIALS_AT_ONCE, trials))
             own_seed = derived_seed(seed, *branch, first)
             batches.append(
-                _Batch(scenario, agent, label, agents[agent], bosses[label], numbers, own_seed)
+                _Batch(scenario, agent, label, agents[agent], chosen[label], numbers, own_seed)
             )
     jobs = [(world, job) for job in _jobs(batches)]
     finals, sums = zip(*itertools.chain(*spread(_run_job, jobs, label="Playing")), strict=True)
 
-    order = {"group": GROUPS, "agent": list(agents), "manager": list(bosses)}
+    order = {"group": GROUPS, "agent": list(agents), "manager": list(chosen)}
     ranks = [pl.col(column).cast(pl.Enum(labels)) for column, labels in order.items()]
     by_run = pl.concat(finals).sort(ranks, maintain_order=True)
     by_turn = _mean_by_turn(batches, sums).sort(ranks, maintain_order=True)
@@ -177,7 +177,7 @@ def _run_batch(world: World, batch: _Batch) -> tuple[pl.DataFrame, Floats]:
         preferences=preferences,
         turns=TURNS,
         trials=len(batch.trials),
-        earlier_actions=scenario.earlier_actions,
+        earlier_turns=scenario.earlier_turns,
         seed=batch.seed,
     )
     truth = np.array(list(preferences.values()))

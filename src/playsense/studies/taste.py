@@ -1,4 +1,4 @@
-"""How well `Taste` learns, probes, notices shifts and furnishes a world, with simulated players."""
+"""How well `Taste` learns, probes, notices shifts and adapts a world, with simulated players."""
 
 import itertools
 import zlib

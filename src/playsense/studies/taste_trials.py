@@ -40,12 +40,12 @@ class _Untold(TasteProber):
         return {}
 
 
-class _UntoldFurnisher(_Untold):
-    FURNISHES = True
+class _UntoldManager(_Untold):
+    ADDS_FAVOURITE = True
 
 
 class _Counts(Manager):
-    """Furnishes with the kind taken most, and probes at random as often as Taste may."""
+    """Adds the kind taken most, and probes at random as often as Taste may."""
 
     def __init__(self, kinds: tuple[str, ...], seed: int, memory: int | None) -> None:
         super().__init__(kinds, seed)
@@ -116,7 +116,7 @@ def detection(trial: Trial) -> list[Row]:
 
 
 def loop(trial: Trial) -> list[Row]:
-    """The manager furnishes the world, and the favourite changes. Is it there to be found?"""
+    """The manager adds what it takes for the favourite, which changes. Is the true one on offer?"""
     old, new = _pair(trial, "any")
     schedule = [old] * SHIFT_TURN + [new] * PATIENCE
     story = _story(trial)
@@ -152,7 +152,7 @@ def _story(trial: Trial, **settings: Any) -> Story:
         "told": TasteProber,
         "untold": _Untold,
         "taste": TasteManager,
-        "taste_untold": _UntoldFurnisher,
+        "taste_untold": _UntoldManager,
     }
     counters = {"counts": None, "recent_counts": RECENT_TURNS}
     manager: ManagerChoice = trial.manager

@@ -1,4 +1,8 @@
-"""The bandits' formulas, compiled. `bandits.py` and the story's managers both run these."""
+"""The bandits' formulas, compiled. `bandits.py` and the story's managers both run these.
+
+ε-greedy, its decreasing form, UCB1 and UCB1-Tuned are as in Auer, Cesa-Bianchi and Fischer (2002).
+Thompson sampling (Thompson, 1933) uses a Beta posterior for each arm.
+"""
 
 import math
 
@@ -19,7 +23,7 @@ from playsense.compiled import (
 GREEDY, OPTIMISTIC_GREEDY, DECREASING, UCB, UCB_TUNED, AUTHORS_UCB_TUNED, THOMPSON = range(7)
 
 EPSILON = 0.2  # the best that Vinogradov and Harrison found
-SCALE = 2.0  # of a decreasing ε
+SCALE = 2.0  # of a decreasing ε; set by hand
 
 ARM = np.dtype([("pulls", np.float64), ("rewards", np.float64), ("squares", np.float64)])
 

@@ -15,7 +15,7 @@ WAIT = 0  # the command that is always allowed
 HERE = 0  # the variable that holds the player's room
 NOWHERE, CARRIED, GONE = -1, -2, -3  # an item's place, when it is not a room
 ANYWHERE = -4
-MEMORY = 51  # the number of turns for which a used thing stays familiar
+FAMILIAR_TURNS = 51  # the number of turns for which a used thing stays familiar
 
 
 def _fields(names: str) -> np.dtype[np.void]:
@@ -31,7 +31,7 @@ EFFECT = _fields("variable value only_from")
 STEP = _fields("action move")
 
 
-class Tables(NamedTuple):
+class WorldTables(NamedTuple):
     """A world's rules. The commands are WAIT, then each room's, then each kind's distractions."""
 
     commands: Records
@@ -43,11 +43,11 @@ class Tables(NamedTuple):
     steps: Records  # by stage and room
 
 
-class State(NamedTuple):
+class WorldState(NamedTuple):
     """One play of a world."""
 
     variables: Ints
-    trail: Ints  # the things used on the last turns, latest first
+    recently_used: Ints  # the things used on the last turns, latest first
     menu: Ints  # the commands on offer, ended by NONE
     counts: Ints  # how many of them are of each kind
     distractions: Ints  # for each kind, the command of the distraction that is here, or NONE
@@ -55,7 +55,7 @@ class State(NamedTuple):
 
 
 @kernel
-def survey(tables: Tables, state: State) -> None:
+def list_commands(tables: WorldTables, state: WorldState) -> None:
     """List the room's own commands in `state.menu`, and count them by kind."""
     for kind in range(len(state.counts)):
         state.counts[kind] = 0
@@ -74,7 +74,7 @@ def survey(tables: Tables, state: State) -> None:
 
 
 @kernel
-def show_distractions(tables: Tables, state: State, ages: Ints) -> None:
+def show_distractions(tables: WorldTables, state: WorldState, ages: Ints) -> None:
     """Add to the menu a distraction of each kind that has an age; one of age 0 is newly drawn."""
     size = menu_size(state)
     for kind in range(len(ages)):
@@ -91,7 +91,7 @@ def show_distractions(tables: Tables, state: State, ages: Ints) -> None:
 
 
 @kernel
-def perform(tables: Tables, state: State, index: int) -> bool:
+def perform(tables: WorldTables, state: WorldState, index: int) -> bool:
     """Carry out a command, and say whether the quest is now won."""
     command = tables.commands[index]
     for position in range(command.first_effect, command.end_effect):
@@ -100,15 +100,15 @@ def perform(tables: Tables, state: State, index: int) -> bool:
             state.variables[effect.variable] = effect.value
     if command.leads_to != NONE:
         state.variables[HERE] = command.leads_to
-    for age in range(MEMORY - 1, 0, -1):
-        state.trail[age] = state.trail[age - 1]
-    state.trail[0] = command.used
+    for age in range(FAMILIAR_TURNS - 1, 0, -1):
+        state.recently_used[age] = state.recently_used[age - 1]
+    state.recently_used[0] = command.used
     stages = len(tables.stage_tests)
     return stages > 0 and _finished(tables, state, stages - 1)
 
 
 @kernel
-def quest_stage(tables: Tables, state: State) -> int:
+def quest_stage(tables: WorldTables, state: WorldState) -> int:
     """Return the first unfinished stage, or NONE."""
     for stage in range(len(tables.stage_tests)):
         if not _finished(tables, state, stage):
@@ -117,7 +117,7 @@ def quest_stage(tables: Tables, state: State) -> int:
 
 
 @kernel
-def quest_step(tables: Tables, state: State) -> int:
+def quest_step(tables: WorldTables, state: WorldState) -> int:
     """Return the stage's action if it is on offer, else the move towards it, else WAIT."""
     stage = quest_stage(tables, state)
     chosen = WAIT
@@ -130,21 +130,21 @@ def quest_step(tables: Tables, state: State) -> int:
 
 
 @kernel
-def measure_rest(tables: Tables, state: State, rested: Ints) -> None:
-    """For each kind, find the most turns that any of its things has gone unused, up to MEMORY."""
+def measure_rest(tables: WorldTables, state: WorldState, rested: Ints) -> None:
+    """For each kind, find the most turns, up to FAMILIAR_TURNS, that a thing has gone unused."""
     for kind in range(len(rested)):
         rested[kind] = 0
     for index in state.menu[: menu_size(state)]:
         command = tables.commands[index]
         if command.kind != NONE:
             age = 0
-            while age < MEMORY and state.trail[age] != command.target:
+            while age < FAMILIAR_TURNS and state.recently_used[age] != command.target:
                 age += 1
             rested[command.kind] = max(rested[command.kind], age)
 
 
 @inlined
-def menu_size(state: State) -> int:
+def menu_size(state: WorldState) -> int:
     size = 0
     while state.menu[size] != NONE:
         size += 1
@@ -152,7 +152,7 @@ def menu_size(state: State) -> int:
 
 
 @inlined
-def _allowed(tables: Tables, state: State, command: Record) -> bool:
+def _allowed(tables: WorldTables, state: WorldState, command: Record) -> bool:
     for position in range(command.first_test, command.end_test):
         if not _passes(tables.tests[position], state):
             return False
@@ -160,11 +160,11 @@ def _allowed(tables: Tables, state: State, command: Record) -> bool:
 
 
 @inlined
-def _finished(tables: Tables, state: State, stage: int) -> bool:
+def _finished(tables: WorldTables, state: WorldState, stage: int) -> bool:
     test = tables.stage_tests[stage]
     return bool(test != NONE and _passes(tables.tests[test], state))
 
 
 @inlined
-def _passes(test: Record, state: State) -> bool:
+def _passes(test: Record, state: WorldState) -> bool:
     return bool((test.low <= state.variables[test.variable] <= test.high) == test.wanted)

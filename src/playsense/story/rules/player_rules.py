@@ -1,4 +1,4 @@
-"""How the paper's three simulated players choose, compiled."""
+"""How the three simulated players of Vinogradov and Harrison's study choose, compiled."""
 
 import math
 
@@ -11,36 +11,50 @@ from playsense.compiled import (
     random_index,
     random_uniform,
 )
-from playsense.story.engine import MEMORY, NONE, WAIT, State, Tables, menu_size, quest_step
+from playsense.story.rules.engine import (
+    FAMILIAR_TURNS,
+    NONE,
+    WAIT,
+    WorldState,
+    WorldTables,
+    menu_size,
+    quest_step,
+)
+from playsense.story.rules.parameters import PlayerParameters
 
 EXPLORATION, GOAL, NOVELTY = range(3)
-RESTLESSNESS = 0.1  # the exploration-focused player's chance of leaving whatever is on offer
 
 
 @kernel
 def choose_command(
-    tables: Tables, state: State, focus: int, preferences: Floats, weights: Floats, stream: Stream
+    tables: WorldTables,
+    state: WorldState,
+    player_type: int,
+    parameters: PlayerParameters,
+    preferences: Floats,
+    weights: Floats,
+    stream: Stream,
 ) -> int:
-    """Return the player's command. `weights` is room to work in, one number for each kind."""
-    if focus == EXPLORATION:
+    """Return the player's command. `weights` is scratch space, with one number for each kind."""
+    if player_type == EXPLORATION:
         settles = _weigh_offered(state, preferences, weights) > 0.0
-        if not settles or random_uniform(stream) < RESTLESSNESS:
+        if not settles or random_uniform(stream) < parameters.wander:
             return _any_of_kind(tables, state, NONE, stream)
-    elif focus == NOVELTY:
+    elif player_type == NOVELTY:
         _weigh_novelty(tables, state, preferences, weights)
-    kind = random_index(stream, preferences if focus == GOAL else weights)
+    kind = random_index(stream, preferences if player_type == GOAL else weights)
 
     if state.counts[kind] == 0:
-        if random_uniform(stream) < 0.5:
+        if random_uniform(stream) < parameters.follow_quest:
             return quest_step(tables, state)
         kind = NONE
-    elif focus == NOVELTY:
+    elif player_type == NOVELTY:
         return _least_familiar(tables, state, kind)[0]
     return _any_of_kind(tables, state, kind, stream)
 
 
 @inlined
-def _weigh_offered(state: State, preferences: Floats, weights: Floats) -> float:
+def _weigh_offered(state: WorldState, preferences: Floats, weights: Floats) -> float:
     total = 0.0
     for kind in range(len(weights)):
         weights[kind] = preferences[kind] if state.counts[kind] else 0.0
@@ -49,7 +63,9 @@ def _weigh_offered(state: State, preferences: Floats, weights: Floats) -> float:
 
 
 @inlined
-def _weigh_novelty(tables: Tables, state: State, preferences: Floats, weights: Floats) -> None:
+def _weigh_novelty(
+    tables: WorldTables, state: WorldState, preferences: Floats, weights: Floats
+) -> None:
     """Give novelty as much weight in all as the preferences have."""
     total = 0.0
     for kind in range(len(weights)):
@@ -60,14 +76,14 @@ def _weigh_novelty(tables: Tables, state: State, preferences: Floats, weights: F
 
 
 @inlined
-def _least_familiar(tables: Tables, state: State, kind: int) -> tuple[int, float]:
+def _least_familiar(tables: WorldTables, state: WorldState, kind: int) -> tuple[int, float]:
     best, least = WAIT, math.inf
     for index in state.menu[: menu_size(state)]:
         command = tables.commands[index]
         if command.kind == kind:
             familiarity = 0.0
-            for age in range(MEMORY):
-                if state.trail[age] == command.target:
+            for age in range(FAMILIAR_TURNS):
+                if state.recently_used[age] == command.target:
                     familiarity += 1.0 / (age + 1)
             if familiarity < least:
                 best, least = index, familiarity
@@ -75,7 +91,7 @@ def _least_familiar(tables: Tables, state: State, kind: int) -> tuple[int, float
 
 
 @inlined
-def _any_of_kind(tables: Tables, state: State, kind: int, stream: Stream) -> int:
+def _any_of_kind(tables: WorldTables, state: WorldState, kind: int, stream: Stream) -> int:
     """Draw a command of this kind, or a move for NONE. With none to draw, wait."""
     drawn, seen = WAIT, 0
     for index in state.menu[: menu_size(state)]:
