@@ -126,7 +126,7 @@ if __name__ == "__main__":
         sys.exit()
     turn_by_turn(5, 1, 100)  # compiles
     print("kinds  turns probe+observe      p99  batch observe      load     state")
-    for count in (5, 8, 30, 300, 1000):
+    for count in (5, 8, 30, 300, 1000, 10_000):
         print(turn_by_turn(count, 30, 100))
         print(turn_by_turn(count, 1, 10_000))
     against_choix()

@@ -41,9 +41,10 @@ function show({ title, reply, scene, turn, added, probe, taste }) {
   byId("suspicion").textContent =
     `The chance of a shift that it has yet to announce: ${percent(taste.suspicion)}.`;
   const shifts = taste.shifts.slice(-3).map((shift) => html("p", {}, shiftInWords(shift)));
-  if (byId("shifts").dataset.count !== String(taste.shifts.length)) {
+  const latest = JSON.stringify(taste.shifts.slice(-3)); // the last one may have been corrected
+  if (byId("shifts").dataset.shown !== latest) {
     fill(byId("shifts"), shifts);
-    byId("shifts").dataset.count = taste.shifts.length;
+    byId("shifts").dataset.shown = latest;
   }
 }
 
