@@ -40,12 +40,14 @@ class Decision:
     """The greatest lead there can be."""
     spread: Floats | None = None
     """The standard deviation of each move's trade."""
+    most_gain: Floats | None = None
+    """The most that each move could add to the lead, however unlikely that seems."""
     liveliness: Floats | None = None
     """The points that both sides together are projected to score after each move."""
     lull: float = 0.0
     """The points by which each side lags a lively pace; negative if the match is burning out."""
     contested: bool = True
-    """False while the other side has stopped trying to score."""
+    """False until the other side has made any attempt to score."""
     winning: int | None = None
     """The index of a move that wins at once."""
     forced: Ints | int = 0

@@ -129,14 +129,6 @@ def test_arena_rounds_are_close_and_lively(arena, bot):
     assert measures.blunders <= 0.05 and measures.lead_changes > 2
 
 
-def test_a_player_who_never_attacks_is_attacked_and_beaten(arena):
-    for keys in 0, Key.DOWN + Key.LEFT:
-        match = Opponent(arena, target=0.7, seed=1).new_match()
-        while not match.over:
-            frame = match.step(keys)
-        assert match.report().result == 0 and frame.p1.hp < 200
-
-
 def test_full_strength_beats_the_published_search_with_the_same_character():
     opponent = Opponent(
         playsense.game("arena", p1="BASALT"), style="strongest", skill=Skill(), seed=1

@@ -6,20 +6,24 @@ from typing import Any
 from playsense.bots.names import LEVELS, BotController
 from playsense.compiled import Stream
 from playsense.errors import InputError
+from playsense.fighting.hands import HandsSeat
 from playsense.fighting.key_logs import KeyLog
 from playsense.fighting.match import ArenaMatch
 from playsense.fighting.mixed import mixed_fighter
+from playsense.fighting.people import PEOPLE
 from playsense.fighting.scripts import SCRIPTS, ScriptSeat
-from playsense.fighting.seats import ARENA_SIMULATIONS, SearchSeat
+from playsense.fighting.seats import ARENA_SIMULATIONS, MoveSeat, SearchSeat
 from playsense.games.arena.arena import Arena, Round, Seat
 from playsense.games.arena.habits import no_habits
 from playsense.matches.game import Bot, Bots
 from playsense.search.settings import Budget
 
+_PERSON_SIMULATIONS = 100
+
 
 class ArenaBots(Bots[ArenaMatch]):
-    styles = (*SCRIPTS, "search:SIMULATIONS", "uct:SIMULATIONS", "mixed:NUMBER")
-    games_for_a_scale = 2, 10, 2
+    styles = (*SCRIPTS, *PEOPLE, "search:SIMULATIONS", "uct:SIMULATIONS", "mixed:NUMBER")
+    games_for_a_scale = 3, 10, 2
 
     def __init__(self, arena: Arena) -> None:
         self._arena = arena
@@ -45,47 +49,41 @@ class ArenaBots(Bots[ArenaMatch]):
         arena = self._arena
         if bot.style == "mixed":
             return lambda: mixed_fighter(arena, int(bot.number), side, stream)
-        if bot.style in SCRIPTS:
-            script = SCRIPTS[bot.style]
-            return lambda: ScriptSeat(arena, side, script, slips=bot.slips, stream=stream)
+        script, hands = PEOPLE.get(bot.style, (SCRIPTS.get(bot.style), None))
         habits = no_habits()
-        budget = Budget(ARENA_SIMULATIONS if bot.style == "strength" else int(bot.number))
-        return lambda: SearchSeat(
-            arena,
-            side,
-            BotController(bot, stream),
-            habits=habits,
-            budget=budget,
-            stream=stream,
-            published=bot.style == "uct",
-        )
+        simulations = ARENA_SIMULATIONS if bot.style == "strength" else int(bot.number)
+
+        def mind() -> MoveSeat:
+            if script:
+                return ScriptSeat(arena, side, script, slips=bot.slips, stream=stream)
+            return SearchSeat(
+                arena,
+                side,
+                BotController(bot, stream),
+                habits=habits,
+                budget=Budget(_PERSON_SIMULATIONS if hands else simulations),
+                stream=stream,
+                published=bot.style == "uct",
+            )
+
+        return lambda: HandsSeat(mind(), hands, stream) if hands else mind()
 
     def ladder(self) -> list[str]:
         return [
-            *("random", *LEVELS, "strength:-0.1"),
+            *("random", *LEVELS, "strength:-0.15", "strength:-0.5"),
             *("one-button", "rush", "zone", "guard", "jump", "grapple", "sweep", "counter"),
-            *("rush~0.4", "zone~0.4", "counter~0.3", "sweep~0.5"),
-            *(
-                "search:30",
-                "search:60~0.5",
-                "search:100~0.7",
-                "uct:30",
-                "uct:40~0.4",
-                "uct:60~0.65",
-            ),
+            *("idle", "newcomer", "masher", "tapper", "timid", "clumsy", "slow"),
+            *("rush~0.4", "counter~0.3", "search:30", "search:60~0.5", "uct:30", "uct:40~0.4"),
         ]
 
     def study_players(self) -> list[str]:
-        """The last four scripts played no part in any tuning."""
-        return [
-            *("random", "one-button", "rush", "zone", "guard", "poke", "fireball", "slide"),
-            *("hit-and-run", "easy", "medium", "search:60~0.3", "uct:100"),
-        ]
+        return [*SCRIPTS, *PEOPLE, *LEVELS, "search:60~0.3", "uct:100"]
 
     def held_out(self) -> tuple[list[str], list[str]]:
-        """No calibration has seen the styles of the first eight."""
+        """No calibration has seen the styles of the first fourteen."""
         return [
             *("poke", "fireball", "slide", "hit-and-run", "turtle", "air-raid", "bully", "mirror"),
+            *("wanderer", "panicky", "shin-kicker", "hopper", "distracted", "rusty"),
             *("strength:0.05", "strength:0.19", "strength:0.3", "uct:50~0.55", "uct:50~0.75"),
             *("search:45~0.45", "search:45~0.6", "search:150~0.8"),
         ], ["random", "novice", "easy", "medium", "rush", "zone", "counter", "sweep"]

@@ -26,6 +26,8 @@ from playsense.skill.evidence import OWN, Evidence
 class FightingGame(Arena, Game[ArenaMatch]):
     score_name = "health"
     measures: ClassVar = {
+        "glaring": ("glaring mistakes", ".1%"),
+        "players_glaring": ("glaring mistakes by the player", ".1%"),
         "idle": ("idle moves", ".0%"),
         "damage_rate": ("HP dealt a second", ".1f"),
     }

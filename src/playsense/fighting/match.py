@@ -8,7 +8,7 @@ import numpy as np
 from playsense.compiled import Floats
 from playsense.decision import Choice
 from playsense.errors import InputError
-from playsense.fighting.review import review_rounds
+from playsense.fighting.review import costliest_moves, review_rounds
 from playsense.fighting.seats import ARENA_SIMULATIONS, SearchSeat
 from playsense.fighting.signals import evidence_of_rounds, fighter_signals, imitation_signals
 from playsense.games.arena.arena import Arena, Round, checked_keys, result_of
@@ -104,6 +104,10 @@ class ArenaSide(Match):
             self._reviewed = frames, review_rounds(self.rounds, self.player_side, no_habits())
         return self._reviewed[1]
 
+    def report(self, *, review: bool = True) -> Report:
+        mistakes = costliest_moves(self.review(), self.rounds, self.player_side) if review else ()
+        return dataclasses.replace(super().report(review=False), costliest=mistakes)
+
     def gap(self) -> float:
         return float(np.mean([lead for lead, _ in self._standings()] or [0]))
 
@@ -111,6 +115,8 @@ class ArenaSide(Match):
         idle = sum(choice.move in IDLE_MOVES for choice in self.decisions)
         dealt = sum(self.arena.hp - it.frame.health[self.player_side] for it in self.rounds)
         return {
+            "glaring": _blunders(self.decisions),
+            "players_glaring": _blunders(self.review()),
             "idle": (idle, len(self.decisions)),
             "damage_rate": (dealt, self._frames_known() / FRAMES_A_SECOND),
         }
@@ -132,6 +138,10 @@ class ArenaSide(Match):
     def _habits_shown(self) -> Floats:
         """In this match alone."""
         return self._earlier_habits + np.maximum(self._habits - self._habits_before, 0.0)
+
+
+def _blunders(choices: Sequence[Choice]) -> tuple[int, int]:
+    return sum(choice.plain_blunder for choice in choices), len(choices)
 
 
 class ArenaMatch(ArenaSide):

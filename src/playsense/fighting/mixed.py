@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from random import Random
 
 from playsense.bots.quirks import sometimes
-from playsense.compiled import Stream, random_below, random_uniform
+from playsense.compiled import Stream, random_uniform
+from playsense.fighting.hands import Hands, HandsSeat
 from playsense.fighting.scripts import AIR_MOVES, GROUND_MOVES, SUPER, Script, ScriptSeat, View
-from playsense.fighting.seats import SearchSeat
-from playsense.games.arena.actions import ALL_KEYS, Posture
+from playsense.fighting.seats import MoveSeat, SearchSeat
+from playsense.games.arena.actions import Posture
 from playsense.games.arena.arena import Arena, Seat
 from playsense.games.arena.frame import Frame
 from playsense.games.arena.habits import no_habits
@@ -20,6 +21,7 @@ from playsense.search.settings import Budget
 
 _FOOTWORK, _BLOWS, _SPECIALS = GROUND_MOVES[:9], GROUND_MOVES[9:19], GROUND_MOVES[19:25]
 _APPROACH = ["FORWARD_WALK", "DASH", "FOR_JUMP"]
+_HOLDING_BACK = ["WAIT", "STAND_GUARD", "CROUCH_GUARD", "BACK_STEP", "BACK_JUMP"]
 _LONG_BLOWS = ["STAND_B", "CROUCH_B", "STAND_FA", "STAND_FB", "CROUCH_FB"]
 
 # What a script draws its favourites from. A name that is repeated is drawn more often.
@@ -32,12 +34,32 @@ _AGAINST_ATTACKS = [*_BLOWS, *["CROUCH_GUARD", "STAND_GUARD", "BACK_STEP", "JUMP
 
 
 def mixed_fighter(arena: Arena, number: int, side: int, stream: Stream) -> Seat:
-    """A random script in imperfect hands. Two in five search instead, some of the time."""
+    """A random script in random hands. Two in five search instead, some of the time."""
     dice = Random(number)
-    hands = _Hands(arena, side, dice, stream)
-    if dice.random() < 0.6:
-        return hands
-    return _Thinker(arena, side, hands, dice, stream)
+    script, hands = _random_script(dice), _random_hands(dice)
+    mind: MoveSeat = ScriptSeat(arena, side, script, slips=sometimes(dice, 0.4, 0.6), stream=stream)
+    if dice.random() < 0.4:
+        mind = _Thinker(arena, side, mind, dice, stream)
+    elif dice.random() < 0.12:  # one move, over and over
+        move = [dice.choice(_BLOWS)]
+        mind = ScriptSeat(arena, side, lambda view: move, slips=0.0, stream=stream)
+    return HandsSeat(mind, hands, stream)
+
+
+def _random_hands(dice: Random) -> Hands:
+    impatient = dice.random() < 0.2
+    if dice.random() < 0.5:
+        return Hands(impatient=impatient)
+    rest = sometimes(dice, 0.5, 8.0)
+    return Hands(
+        reaction=sometimes(dice, 0.7, 18.0),
+        stroke=dice.randint(1, 4),
+        burst=dice.uniform(2, 15) if rest else math.inf,
+        rest=rest,
+        mashing=sometimes(dice, 0.3, 0.8),
+        fumbling=sometimes(dice, 0.6, 0.8),
+        impatient=impatient,
+    )
 
 
 def _random_script(dice: Random) -> Script:
@@ -45,7 +67,9 @@ def _random_script(dice: Random) -> Script:
         return dice.choices(moves, k=dice.randint(1, 3)) if dice.random() < chance else []
 
     close, near = dice.uniform(90, 190), dice.uniform(180, 360)
-    by_range = favourites(_WHEN_CLOSE), favourites(_WHEN_NEAR), favourites(_WHEN_FAR)
+    by_range = [favourites(moves) for moves in (_WHEN_CLOSE, _WHEN_NEAR, _WHEN_FAR)]
+    if dice.random() < 0.12:  # timid
+        by_range = [by_range[0] + favourites(_HOLDING_BACK), *[favourites(_HOLDING_BACK)] * 2]
     in_the_air = favourites(_IN_THE_AIR)
     against_jumps, against_attacks = (
         favourites(_AGAINST_JUMPS, 0.35),
@@ -68,28 +92,9 @@ def _random_script(dice: Random) -> Script:
     return script
 
 
-class _Hands(ScriptSeat):
-    """May hesitate, mash keys, or key a move in before its fighter is free."""
-
-    def __init__(self, arena: Arena, side: int, dice: Random, stream: Stream) -> None:
-        script = _random_script(dice)
-        super().__init__(arena, side, script, slips=sometimes(dice, 0.4, 0.6), stream=stream)
-        self._hesitation, self._mashing = sometimes(dice, 0.3, 20.0), sometimes(dice, 0.15, 0.7)
-        self._impatient = dice.random() < 0.2
-
-    def keys(self, seen: Frame, control: bool) -> int:
-        return super().keys(seen, control or self._impatient)
-
-    def next_keys(self, seen: Frame) -> list[int]:
-        pause = [0] * int(-self._hesitation * math.log(1 - random_uniform(self._stream)))
-        if random_uniform(self._stream) < self._mashing:
-            return pause + [random_below(self._stream, ALL_KEYS + 1)] * 3
-        return pause + super().next_keys(seen)
-
-
 class _Thinker(SearchSeat):
     def __init__(
-        self, arena: Arena, side: int, hands: _Hands, dice: Random, stream: Stream
+        self, arena: Arena, side: int, script: MoveSeat, dice: Random, stream: Stream
     ) -> None:
         super().__init__(
             arena,
@@ -100,8 +105,8 @@ class _Thinker(SearchSeat):
             stream=stream,
             published=dice.random() < 0.4,
         )
-        self._hands, self._stream, self._thinking = hands, stream, dice.uniform(0.1, 1.0)
+        self._script, self._stream, self._thinking = script, stream, dice.uniform(0.1, 1.3)
 
     def next_keys(self, seen: Frame) -> list[int]:
         thinks = random_uniform(self._stream) < self._thinking
-        return super().next_keys(seen) if thinks else self._hands.next_keys(seen)
+        return super().next_keys(seen) if thinks else self._script.next_keys(seen)

@@ -1,5 +1,6 @@
 """Values the moves that a side really made, beside those that it could have made."""
 
+import dataclasses
 from collections.abc import Sequence
 
 from playsense.compiled import Floats, new_stream
@@ -9,6 +10,7 @@ from playsense.games.arena.actions import Action
 from playsense.games.arena.arena import Arena, Round
 from playsense.games.arena.moves import MOVES, Move
 from playsense.games.arena.sight import Sight
+from playsense.matches.report import Mistake, costliest
 from playsense.search.settings import Budget
 
 _ARENA_BUDGET = Budget(320)
@@ -28,6 +30,20 @@ def review_rounds(rounds: Sequence[Round], side: int, habits: Floats) -> list[Ch
         choices += _review_round(played.arena, played.key_log, side, habits, earlier)
         earlier += len(played.key_log)
     return choices
+
+
+def costliest_moves(
+    review: Sequence[Choice], rounds: Sequence[Round], side: int
+) -> tuple[Mistake, ...]:
+    """A fighter repeats its mistakes, so each move is named once, at its worst."""
+    worst = {choice.move: choice for choice in sorted(review, key=lambda choice: choice.regret)}
+    mistakes, facings = costliest(list(worst.values())), []
+    for played in rounds if mistakes else ():
+        replay = Round(played.arena)
+        for keys in played.key_log:
+            facings.append(replay.facing(side))
+            replay.step(*keys)
+    return tuple(dataclasses.replace(it, facing=facings[it.turn]) for it in mistakes)
 
 
 def _review_round(

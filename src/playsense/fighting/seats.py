@@ -29,9 +29,18 @@ class MoveSeat(ABC):
         self._queue: deque[int] = deque()
 
     def keys(self, seen: Frame, control: bool) -> int:
+        self.see(seen, control)
         if control and not self._queue:
             self._queue.extend(self.next_keys(seen))
-        return self._queue.popleft() if self._queue else 0
+        keys = self._queue.popleft() if self._queue else 0
+        self.pressed(keys)
+        return keys
+
+    def see(self, seen: Frame, control: bool) -> None:  # noqa: B027
+        """Take note of a frame, before any decision on it."""
+
+    def pressed(self, keys: int) -> None:  # noqa: B027
+        """Take note of the keys that really went in."""
 
     @abstractmethod
     def next_keys(self, seen: Frame) -> list[int]:
@@ -71,11 +80,11 @@ class SearchSeat(MoveSeat):
         self._sight = Sight(arena, side, habits, stream, published=published)
         self._search = ArenaEvaluator(self._sight, budget, stream)
 
-    def keys(self, seen: Frame, control: bool) -> int:
+    def see(self, seen: Frame, control: bool) -> None:
         self._sight.see(seen, control)
-        keys = super().keys(seen, control)
+
+    def pressed(self, keys: int) -> None:
         self._sight.pressed(keys)
-        return keys
 
     def next_keys(self, seen: Frame) -> list[int]:
         sight, decision = self._sight, self._search.decide()

@@ -35,6 +35,7 @@ _STATE = np.dtype(
         ("error", float),  # the sum of the leads that came, less those expected
         ("error_squared", float),
         ("correction", float),  # for a lasting miss: the integral term of a PI controller
+        ("aim", float),  # the lead that it wants now, in margins
         ("side", float),  # 1 if it aims to finish ahead, and −1 if behind
     ]
 )
@@ -60,6 +61,7 @@ class Steering:
             decision.quality,
             decision.trade,
             zeros if decision.spread is None else decision.spread,
+            zeros if decision.most_gain is None else decision.most_gain,
             zeros if decision.liveliness is None else decision.liveliness,
             (decision.lead, decision.lull, decision.scale),
             _UNKNOWN if decision.progress is None else decision.progress,
@@ -75,6 +77,7 @@ def _steer(
     quality: Floats,
     trade: Floats,
     spread: Floats,
+    most_gain: Floats,
     liveliness: Floats,
     standing: tuple[float, float, float],
     progress: float,
@@ -85,27 +88,31 @@ def _steer(
     margin = _margin(state, lead, scale)
     closing = _clip((progress - tuned.closing_from) / (tuned.closed_at - tuned.closing_from), 0, 1)
     strain = state.effort / (state.room + tuned.strain_prior * margin)
-    wanted = _wanted_trade(state, lead, margin, strain, progress, closing)
+    wanted = _wanted_trade(state, lead, margin, strain, progress, closing, contested)
 
     # A move's cost is how far it misses the wanted trade, less its worth as action and as position.
     action_weight = _action_weight(tuned, lull / margin, wanted / margin, strain) * (1 - closing)
     position_weight = 1.0 if wanted > margin else 1 - closing
     risk_weight = tuned.early_risk_weight + (1 - tuned.early_risk_weight) * closing
     allowed_blunders = tuned.blunder_share * (state.decisions + tuned.blunder_head_start)
+    headroom = max(max(state.aim, 0.0) * margin + tuned.headroom * margin - lead, 0.0)
+    too_far_ahead = lead > 0 and wanted < -margin
     costs, least = chances, math.inf
     for index in range(len(trade)):
         cost = math.sqrt((trade[index] - wanted) ** 2 + risk_weight * spread[index] ** 2)
+        cost += tuned.overshoot_weight * max(most_gain[index] - headroom, 0.0)
         position = quality[index] - trade[index]
         cost -= action_weight * liveliness[index] + position_weight * position
-        barred = state.blunders + 1 > allowed_blunders and is_plain_blunder(trade, index, scale)
-        costs[index] = math.inf if barred else cost
+        if state.blunders + 1 > allowed_blunders and is_plain_blunder(trade, index, scale):
+            # Against a player who does not defend, it is a blunder merely not to score.
+            harmless = too_far_ahead and trade[index] > -tuned.harmless * margin
+            cost += tuned.harmless_cost * margin if harmless else math.inf
+        costs[index] = cost
         least = min(least, costs[index])
     for index in range(len(trade)):
         chances[index] = math.exp((least - costs[index]) / (tuned.temperature * margin))
 
-    if not contested:
-        move_chances(quality, _within_limits(state, max(state.strength, tuned.pressing)), chances)
-    elif state.over_ceiling > tuned.limit_slack * margin:
+    if state.over_ceiling > tuned.limit_slack * margin:
         move_chances(quality, _within_limits(state, state.ceiling - tuned.limit_return), chances)
     elif state.over_floor < -tuned.limit_slack * margin:
         move_chances(quality, _within_limits(state, state.floor + tuned.limit_return), chances)
@@ -140,7 +147,13 @@ def _margin(state: Record, lead: float, scale: float) -> float:
 
 @inlined
 def _wanted_trade(
-    state: Record, lead: float, margin: float, strain: float, progress: float, closing: float
+    state: Record,
+    lead: float,
+    margin: float,
+    strain: float,
+    progress: float,
+    closing: float,
+    contested: bool,
 ) -> float:
     """Aim for the planned lead, and aim further if the score keeps falling short of it."""
     tuned = state.parameters
@@ -151,7 +164,10 @@ def _wanted_trade(
     if progress != _UNKNOWN:
         reserve = tuned.reserve * math.tanh(tuned.reserve_onset * strain)
         aim += reserve + tuned.strained_reserve * max(strain - tuned.strained_from, 0.0)
-    miss = lead - margin * ((1 - closing) * aim + closing * state.side)
+    if not contested and progress > tuned.patience:  # it cannot lose to one who never tries
+        aim = state.side = 1.0
+    state.aim = (1 - closing) * aim + closing * state.side
+    miss = lead - margin * state.aim
     most = tuned.most_correction * margin
     state.correction = _clip(state.correction - tuned.correction_gain * miss, -most, most)
     return float(state.correction * (1 - closing) - miss - state.error / (state.decisions + 1))
@@ -160,16 +176,16 @@ def _wanted_trade(
 @inlined
 def _action_weight(tuned: Record, lull: float, wanted: float, strain: float) -> float:
     """Return what it is worth that both sides score: more in a lull, less near an early end or
-    against a player who is hard to hold, and nothing when far behind."""
+    against a player who is hard to hold, and nothing when far from its aim."""
     weight = _clip(
         tuned.action_weight + tuned.action_weight_per_lull * lull,
         tuned.least_action_weight,
         tuned.most_action_weight,
     )
-    behind = _clip(
-        (tuned.no_action_at - wanted) / (tuned.no_action_at - tuned.less_action_at), 0, 1
+    on_course = _clip(
+        (tuned.no_action_at - abs(wanted)) / (tuned.no_action_at - tuned.less_action_at), 0, 1
     )
-    return float(min(weight, weight * behind) - max(strain - tuned.strained_from, 0.0))
+    return float(min(weight, weight * on_course) - max(strain - tuned.strained_from, 0.0))
 
 
 @inlined

@@ -45,6 +45,11 @@ class SteeringParameters:
     temperature: float = 0.022
     """Moves whose costs differ by less are all about as likely."""
 
+    headroom: float = 2.0
+    """How far past its aim, or past level, a move may be able to carry it at no cost."""
+    overshoot_weight: float = 0.5
+    """The cost of each point beyond that, as a move that was expected to miss may not."""
+
     action_weight: float = 0.2
     """The usual worth of a point that either side scores, which keeps a match lively."""
     action_weight_per_lull: float = 0.11
@@ -52,16 +57,20 @@ class SteeringParameters:
     least_action_weight: float = -0.5
     most_action_weight: float = 0.8
     less_action_at: float = 1.1
-    """When it needs to gain more than this, it starts to care less for liveliness."""
+    """When it needs to gain or give up more than this, it starts to care less for liveliness."""
     no_action_at: float = 3.3
-    """When it needs this much, it does not care at all."""
+    """When it is this far off, it does not care at all."""
 
     blunder_share: float = 0.04
     """The most of its moves that may be plain blunders."""
     blunder_head_start: float = 25.0
     """The moves that it is credited with at the start, so that an early blunder is possible."""
-    pressing: float = 0.5
-    """Its least strength against a player who does not try to score."""
+    harmless: float = 0.1
+    """When it is too far ahead, a blunder that loses less than this may exceed that share."""
+    harmless_cost: float = 0.6
+    """What such a blunder then costs, so that it is played only in place of a sure score."""
+    patience: float = 0.1
+    """When it starts to aim for a win, if the player has not yet tried to score."""
     limit_slack: float = 2.0
     """How far its play may stray past a floor or a ceiling, in all."""
     limit_return: float = 0.2

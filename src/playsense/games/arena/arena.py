@@ -129,6 +129,7 @@ class Round:
         self._buffer = buffer_for(ROUND)
         fighters = self._buffer.view(ROUND)["scene"]["fighters"][0]
         self._control, self._action = fighters["control"], fighters["action"]
+        self._facing = fighters["facing"]
         start_round(self._buffer, arena.buffer)
         self.frame = self._snapshot(over=False)
         self._recent = deque([self.frame], maxlen=SIGHT_DELAY + 1)
@@ -153,6 +154,9 @@ class Round:
 
     def action(self, side: int) -> int:
         return int(self._action[side])
+
+    def facing(self, side: int) -> int:
+        return int(self._facing[side])
 
     def ask(self, seat: Seat, side: int) -> int:
         """Show a seat what it may see, and return its keys."""

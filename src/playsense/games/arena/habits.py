@@ -17,7 +17,7 @@ from playsense.compiled import (
 from playsense.games.arena.actions import ACTIONS, Action, Posture
 from playsense.games.arena.fighter import centre
 from playsense.games.arena.moves import FIRST_AIR_MOVE, MOVE_ACTIONS
-from playsense.games.arena.records import SCENE, SETUP
+from playsense.games.arena.records import SCENE, SETUP, STAGE_WIDTH
 
 _STANCES = np.array(
     [
@@ -37,6 +37,13 @@ SHAPE = (len(_STANCES), len(_RANGES) + 1, 3, ACTIONS)
 # judged on those frames alone. They are counted under NEUTRAL, which nobody can choose.
 _SUPER, _COULD_PAY = Action.STAND_D_DF_FC.value, Action.NEUTRAL.value
 _PRIOR_SUPER = 0.15
+
+# In a corner, some characters can follow one blow with another for ever, and the only defence is
+# to be elsewhere. So two more actions that nobody chooses count the times that this fighter caught
+# the other in a corner, and the damage that it added before the other had recovered.
+_CATCHES, _FOLLOW_UPS = Action.THROW_HIT.value, Action.THROW_SUFFER.value
+_PRIOR_CATCHES, _PRIOR_FOLLOW_UP = 2.0, 8.0
+_CORNER = 260  # from the wall
 
 _SMOOTHING = 8.0  # the frames that a broader context counts for within a narrower one
 _PRIOR_STAY = 0.7
@@ -70,13 +77,19 @@ def fade(counts: Floats) -> None:
 def chances_from(counts: Floats) -> Floats:
     """Smooth the counts by stance, then by stance and range, then by the whole context."""
     usual = counts.copy()
-    usual[..., _SUPER] = usual[..., _COULD_PAY] = 0.0
+    usual[..., [_SUPER, _COULD_PAY, _CATCHES, _FOLLOW_UPS]] = 0.0
     chances: Floats = _PRIOR[:, None, None]
     by_range = usual.sum(2, keepdims=True)
     for seen in by_range.sum(1, keepdims=True), by_range, usual:
         chances = (seen + _SMOOTHING * chances) / (seen.sum(3, keepdims=True) + _SMOOTHING)
     chances[..., _SUPER] = _super_chances(counts[..., _SUPER], counts[..., _COULD_PAY])
     return chances
+
+
+def corner_cost(counts: Floats) -> float:
+    """Return the damage that usually follows the first blow when this fighter corners the other."""
+    damage = counts[0, 0, 0, _FOLLOW_UPS] + _PRIOR_CATCHES * _PRIOR_FOLLOW_UP
+    return float(damage / (counts[0, 0, 0, _CATCHES] + _PRIOR_CATCHES))
 
 
 def _super_chances(used: Floats, could: Floats) -> Floats:
@@ -92,18 +105,47 @@ def _super_chances(used: Floats, could: Floats) -> Floats:
 def learn(counts: Floats, setup_buffer: Ints, side: int, before: Ints, after: Ints) -> int:
     """Count what a fighter chose between two frames. Return the action, or −1 if it had no say."""
     scene, following = before.view(SCENE)[0], after.view(SCENE)[0]
+    setup = setup_buffer.view(SETUP)[0]
+    if following.played != scene.played + 1:
+        return -1
+    _count_cornering(counts[0, 0, 0], scene, following, setup, 1 - side)
     action: int = following.fighters[side].action
     forced = (
         Action.STAND_GUARD_RECOV <= action <= Action.LANDING
         or Action.THROW_HIT <= action <= Action.THROW_SUFFER
     )
-    if forced or not scene.fighters[side].control or following.played != scene.played + 1:
+    if forced or not scene.fighters[side].control:
         return -1
-    setup = setup_buffer.view(SETUP)[0]
     row = counts[_context(scene, setup, side)]
     row[action] += 1.0
     row[_COULD_PAY] += _could_use_super(scene.fighters[side], setup.characters[side])
     return action
+
+
+@inlined
+def _count_cornering(
+    row: Floats, scene: Record, following: Record, setup: Record, victim: int
+) -> None:
+    damage = scene.fighters[victim].hp - following.fighters[victim].hp
+    if damage > 0 and cornered(scene, setup, victim) > 0:
+        if is_reeling(scene.fighters[victim]):
+            row[_FOLLOW_UPS] += damage
+        else:
+            row[_CATCHES] += 1.0
+
+
+@inlined
+def is_reeling(fighter: Record) -> bool:
+    action = fighter.action
+    return bool(Action.STAND_RECOV <= action <= Action.LANDING or action == Action.THROW_SUFFER)
+
+
+@inlined
+def cornered(scene: Record, setup: Record, side: int) -> float:
+    """From 0 with room to retreat, to 1 with its back to the wall."""
+    own = centre(scene.fighters[side], setup.characters[side])
+    other = centre(scene.fighters[1 - side], setup.characters[1 - side])
+    return max(0.0, 1 - (own if own < other else STAGE_WIDTH - own) / _CORNER)
 
 
 @inlined

@@ -10,7 +10,7 @@ from playsense.compiled import Floats, Ints, Record, inlined, kernel, outlined, 
 from playsense.games.arena.actions import Action, Posture
 from playsense.games.arena.engine import is_over, press, run_frame
 from playsense.games.arena.fighter import enter, obey
-from playsense.games.arena.habits import SHAPE, distance, habitual_action
+from playsense.games.arena.habits import SHAPE, cornered, distance, habitual_action
 from playsense.games.arena.keypad import HISTORY_FRAMES, note_keys
 from playsense.games.arena.moves import END_OF_KEYS, MOVE_KEYS, MOVES
 from playsense.games.arena.records import ROUND, SETUP, SIGHT_DELAY, record
@@ -24,6 +24,7 @@ _UNIFORM_EVERY = 10  # one guess in so many expects anything, in case the habits
 _HEAVY = 0.1  # of full health
 _DISCOUNT = 0.99
 _ENERGY_WORTH = 0.1
+_CHANCE_OF_CATCH = 0.4
 _RANGE, _COST_A_PIXEL = 150, 0.005
 
 PLAN = record(
@@ -35,6 +36,7 @@ PLAN = record(
     own_keys=(np.int32, HISTORY_FRAMES + SIGHT_DELAY),  # up to the present, oldest first
     own_control=(np.int32, SIGHT_DELAY),  # after each of the last frames
     moves=(np.int64, len(MOVES)),
+    corner_cost=np.float64,
     seed=np.uint64,
     stream=(np.uint64, 1),
     guess_stream=np.uint64,
@@ -151,12 +153,12 @@ def _apply(buffer: Ints, move: int) -> int:
 
 @inlined
 def _threatened(plan: Record, end: int) -> bool:
-    """A heavy, slow projectile is followed past the end of the playout, to see where it lands."""
+    """A heavy, slow projectile of either side's is followed past the end of the playout."""
     scene, threatened = plan.live.scene, False
     for slot in range(scene.projectile_count):
         shot = scene.projectiles[slot]
         damage = plan.setup.characters[shot.owner].motions[shot.action].hit_damage
-        threatened |= shot.owner != plan.side and damage >= _HEAVY * plan.setup.hp
+        threatened |= damage >= _HEAVY * plan.setup.hp
     return threatened and not plan.published and scene.played < end + PLAYOUT_FRAMES
 
 
@@ -168,7 +170,16 @@ def _score(buffer: Ints) -> float:
         return float(_trade(plan))
     energy = _energy_lead(plan.live.scene, plan.side) - _energy_lead(plan.guess.scene, plan.side)
     too_far = max(0, distance(plan.live.scene, plan.setup) - _RANGE)
-    return float(plan.gain + _ENERGY_WORTH * energy - _COST_A_PIXEL * too_far)
+    return float(plan.gain + _ENERGY_WORTH * energy - _COST_A_PIXEL * too_far - _danger(plan))
+
+
+@inlined
+def _danger(plan: Record) -> float:
+    """Return the damage to be feared, past the end of the playout, from being in a corner."""
+    scene, side = plan.live.scene, plan.side
+    caught = scene.fighters[side].hp < plan.guess.scene.fighters[side].hp
+    chance = 1.0 if caught else _CHANCE_OF_CATCH
+    return float(chance * plan.corner_cost * cornered(scene, plan.setup, side))
 
 
 @kernel

@@ -10,15 +10,15 @@ from playsense.decision import Decision
 from playsense.games.arena.actions import Action
 from playsense.games.arena.arena import Arena
 from playsense.games.arena.frame import Frame
-from playsense.games.arena.habits import AIMLESS, chances_from, learn
+from playsense.games.arena.habits import AIMLESS, chances_from, corner_cost, learn
 from playsense.games.arena.keypad import HISTORY_FRAMES
 from playsense.games.arena.moves import FIRST_AIR_MOVE, MOVE_ACTIONS, MOVES
 from playsense.games.arena.playouts import LEARNED, PLAN, UNIFORM, survey
 from playsense.games.arena.records import SIGHT_DELAY, buffer_for
 
 _SURVEY_GUESSES = 16
+_FIRST_ATTACK = Action.THROW_A.value
 _LIVELY_LOSS = 0.78  # the share of its health that each fighter loses in a lively round
-_PASSIVE_FRAMES = 300  # free to act for so long without attacking, a fighter is not fighting
 
 
 class Sight:
@@ -38,12 +38,13 @@ class Sight:
         self._plan = self._position.view(PLAN)[0]
         self._plan["setup"], self._plan["habits"][UNIFORM] = arena.setup, AIMLESS
         self._plan["side"], self._plan["published"] = side, published
-        self._costs = -arena.setup["characters"][side]["motions"]["start_energy"][MOVE_ACTIONS]
+        motions = arena.setup["characters"][side]["motions"][MOVE_ACTIONS]
+        self._costs, self._damage = -motions["start_energy"], motions["hit_damage"].astype(float)
         remembered = HISTORY_FRAMES + SIGHT_DELAY
         self._keys = deque([0] * remembered, maxlen=remembered)
         self._control = deque([False] * SIGHT_DELAY, maxlen=SIGHT_DELAY)
         self._seen: Frame | None = None
-        self._unseen = self._passive_frames = 0
+        self._unseen, self._attacked = 0, False
         self._lead = self._health = 0.0
 
     @property
@@ -55,8 +56,7 @@ class Sight:
         if self._seen is not None:
             before, other = self._seen.buffer, 1 - self._side
             action = learn(self._habits, self._arena.buffer, other, before, seen.buffer)
-            if action >= 0:
-                self._passive_frames = 0 if action >= Action.THROW_A else self._passive_frames + 1
+            self._attacked |= action >= _FIRST_ATTACK
         self._seen = seen
         self._control.append(control)
 
@@ -73,6 +73,7 @@ class Sight:
         plan["unseen"], plan["seed"] = self._unseen, random_bits(self._stream)
         if not self.published:
             plan["habits"][LEARNED] = chances_from(self._habits)
+            plan["corner_cost"] = corner_cost(self._habits)
         guesses = 1 if self.published else _SURVEY_GUESSES
         self._lead, self._health, airborne, facing, energy = survey(self._position, guesses)
         self.facing = 1 if facing > 0 else -1
@@ -91,9 +92,10 @@ class Sight:
         return dataclasses.replace(
             decision,
             moves=[MOVES[number].name for number in decision.moves],
+            most_gain=self._damage[list(decision.moves)],
             lead=self._lead,
             progress=max(elapsed, 1 - lower_health / hp),
             scale=float(hp),
             lull=self._health - hp * (1 - _LIVELY_LOSS * elapsed),
-            contested=self._passive_frames < _PASSIVE_FRAMES,
+            contested=self._attacked,
         )
