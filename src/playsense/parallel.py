@@ -1,6 +1,8 @@
 """The one way to spread work over cores or a Dask cluster."""
 
 import functools
+import logging
+import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import ExitStack, closing, contextmanager
@@ -18,6 +20,7 @@ _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
 
 _CLUSTER_WAIT_SECONDS = 10
+_SILENT_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -55,10 +58,18 @@ def workers(cores: int | None = None, cluster: str | None = None) -> Iterator[No
         yield
 
 
+def worker_count() -> int:
+    """Return how many jobs would run at once here."""
+    place = _place.get()
+    if place.client is not None:
+        return max(sum(place.client.nthreads().values()), 1)
+    return place.cores or int(joblib.cpu_count())
+
+
 def spread(
     function: Callable[[_Job], _Result], jobs: Iterable[_Job], *, label: str = "Working"
 ) -> list[_Result]:
-    """Return `function(job)` for each job, in order, with a progress bar on a terminal.
+    """Return `function(job)` for each job, in order, and show progress.
 
     Each job must carry its own seed, so that no result depends on which worker ran it.
     """
@@ -70,9 +81,21 @@ def spread(
         return [call() for call in calls]
     results = _on_cluster(calls, place.client) if place.client else _on_cores(calls, place.cores)
     console = Console(stderr=True)
-    progress = Progress(console=console, transient=True, disable=not console.is_terminal)
-    with progress, closing(results):
-        return list(progress.track(results, len(calls), description=label))
+    with closing(results):
+        if not console.is_terminal:
+            return list(_logged(results, len(calls), label))
+        with Progress(console=console, transient=True) as progress:
+            return list(progress.track(results, len(calls), description=label))
+
+
+def _logged(results: Iterable[_Result], total: int, label: str) -> Iterator[_Result]:
+    """With no terminal for a bar, long work still says now and then how far it is."""
+    said_at = time.monotonic()
+    for done, result in enumerate(results, 1):
+        if time.monotonic() - said_at > _SILENT_SECONDS:
+            said_at = time.monotonic()
+            logging.getLogger("playsense").warning("%s: %d%% done.", label, 100 * done // total)
+        yield result
 
 
 def _as_job(call: Callable[[], _Result]) -> _Result:

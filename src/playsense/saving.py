@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import tempfile
 import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
@@ -40,6 +41,17 @@ def replacing(path: FilePath) -> Iterator[Path]:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
+
+
+def check_writable(path: FilePath) -> None:
+    """Refuse a place that cannot be written to, before long work whose result would go there."""
+    if Path(path).is_dir():
+        raise InputError(f"Cannot write {path}: it is a folder.")
+    try:
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=Path(path).parent).close()
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
 

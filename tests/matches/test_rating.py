@@ -215,7 +215,7 @@ def test_a_new_game_is_calibrated_once_and_then_rated_on_its_own_scale(monkeypat
     )
     assert min(row.spearman for row in calibration.accuracy if row.matches == 3) > 0.4
 
-    saved = json.loads(calibration_path(game).read_text())
+    saved = json.loads(calibration_path(game.fingerprint).read_text())
     damage = [
         {"matched": "high"},
         {"matched": {"xs": [0, 1], "ys": [0]}},
@@ -232,7 +232,7 @@ def test_a_damaged_scale_is_named_and_stops_nothing(content, monkeypatch, tmp_pa
     game = playsense.game("connect-four")
     shipped = find_calibration(game)
     monkeypatch.setenv("PLAYSENSE_HOME", str(tmp_path))
-    calibration_path(game).parent.mkdir()
-    calibration_path(game).write_text(content)
+    calibration_path(game.fingerprint).parent.mkdir()
+    calibration_path(game.fingerprint).write_text(content)
     assert find_calibration(game) == all_calibrations()["connect-four"] == shipped
-    assert str(calibration_path(game)) in caplog.text
+    assert str(calibration_path(game.fingerprint)) in caplog.text

@@ -219,7 +219,7 @@ def test_a_new_calibration_rates_the_record_again(store, location, tmp_path, mon
     old, calibration = store.curve("connect-four", "p"), find_calibration(game)
     monkeypatch.setenv("PLAYSENSE_HOME", str(tmp_path))
     raised = {name: elo + 300 for name, elo in calibration.bots.items()}
-    dataclasses.replace(calibration, bots=raised).save(calibration_path(game))
+    dataclasses.replace(calibration, bots=raised).save(calibration_path(game.fingerprint))
     with Store(location) as later:
         new = later.curve("connect-four", "p")
         assert new[-1].rating == later.profile("connect-four", "p").skill.rating() != old[-1].rating

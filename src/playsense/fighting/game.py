@@ -2,7 +2,6 @@
 
 import copy
 import dataclasses
-import functools
 import inspect
 from collections.abc import Sequence
 from typing import Any, ClassVar, Self
@@ -15,7 +14,7 @@ from playsense.fighting.match import ArenaMatch
 from playsense.fighting.signals import evidence_of_rounds
 from playsense.games.arena.arena import Arena
 from playsense.games.arena.habits import no_habits
-from playsense.matches.catalogue import refuse_options
+from playsense.matches.catalogue import record_names, refuse_options
 from playsense.matches.game import Game, Recording
 from playsense.matches.session import PlayerSession
 from playsense.saving import FilePath
@@ -37,7 +36,7 @@ class FightingGame(Arena, Game[ArenaMatch]):
     @property
     def record_name(self) -> str:
         """Other rules are another game, so only the default arena goes under "arena"."""
-        return self.name if self.fingerprint == _default_fingerprint() else self.fingerprint
+        return record_names().get(self.fingerprint, self.fingerprint)
 
     def new_match(
         self, session: PlayerSession, first: str, budget: Budget | None, habits: Floats
@@ -82,8 +81,3 @@ def arena(detail: str, **options: Any) -> FightingGame:
     unknown = options.keys() - inspect.signature(Arena).parameters.keys()
     refuse_options("The arena", dict.fromkeys(unknown))
     return FightingGame(**options)
-
-
-@functools.cache
-def _default_fingerprint() -> str:
-    return Arena().fingerprint

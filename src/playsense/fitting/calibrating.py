@@ -21,7 +21,7 @@ from playsense.matches import catalogue
 from playsense.matches.calibrations import calibration_path, find_calibration
 from playsense.matches.game import Game
 from playsense.matches.opponent import Opponent
-from playsense.parallel import spread, workers
+from playsense.parallel import spread, worker_count, workers
 from playsense.skill.calibration import Calibration
 from playsense.skill.evidence import Evidence
 from playsense.skill.rating import Rating
@@ -32,12 +32,15 @@ _Meeting: TypeAlias = tuple[Game[Any], str, float, int, int, int]
 
 MOST_EFFORT = 100
 
+_log = logging.getLogger("playsense")
+
+_GAMES_AN_EFFORT = 1500
+_WORTH_SAYING, _LONGEST_UNASKED = 30.0, 900.0  # seconds
 _CROWD = 70  # mixed players
 _LADDER_ENTRIES = 2  # the ladder's bots play more than the crowd, as goals are set by them
 _ANYONE = 1e6  # a reach in Elo
 _SERIES = 4  # matches in which the opponent keeps what it learns of a bot's habits
 _MISMATCH = 0.15  # the standard deviation of the opponent's strength around an even one
-_ACQUAINTED = 10  # matches, after which the opponent no longer keeps games level
 _STRONGEST_ASKED = 0.9
 
 
@@ -57,11 +60,14 @@ def calibration_for(game: Game[Any]) -> Calibration:
     """Return the game's calibration, which is made and kept the first time that it is needed."""
     calibration = find_calibration(game)
     if calibration is None:
-        logging.getLogger("playsense").warning(
-            "%s has no rating scale yet. Making one, which is kept for next time.", game.name
-        )
+        if (seconds := estimate_seconds(game)) > _LONGEST_UNASKED:
+            raise InputError(
+                f"{game.name} has no rating scale yet, and making one would take about "
+                f"{_in_words(seconds)}. To make it, run: playsense calibrate {game.name}"
+            )
+        _log.warning("%s has no rating scale yet. Making one, to keep for next time.", game.name)
         calibration = calibrate(game)
-        calibration.save(calibration_path(game))
+        calibration.save(calibration_path(game.fingerprint))
     return calibration
 
 
@@ -70,7 +76,19 @@ def calibrate(game: Game[Any], *, effort: int = 1, seed: int = 0) -> Calibration
     if not 1 <= effort <= MOST_EFFORT:
         raise InputError(f"The effort must be from 1 to {MOST_EFFORT}, not {effort}.")
     game = catalogue.game(game).for_calibration()
+    if (seconds := estimate_seconds(game, effort)) > _WORTH_SAYING:
+        _log.warning("Calibrating %s will take about %s.", game.name, _in_words(seconds))
     return fit_games(game, *play_games(game, effort, seed))
+
+
+def estimate_seconds(game: Game[Any], effort: int = 1) -> float:
+    """Return roughly how long `calibrate` will take, on the cores that it may use."""
+    return _GAMES_AN_EFFORT * effort * game.for_calibration().bots.seconds_a_game() / worker_count()
+
+
+def _in_words(seconds: float) -> str:
+    amount, unit = (seconds / 3600, "hours") if seconds > 7200 else (seconds / 60, "minutes")
+    return f"{float(f'{amount:.2g}'):,.0f} {unit}" if seconds > 90 else "a minute"
 
 
 def play_games(game: Game[Any], effort: int, seed: int) -> tuple[dict[str, Rating], list[Sample]]:
@@ -175,7 +193,8 @@ class _Examiner(Skill):
         return min(self._even + mismatch, _STRONGEST_ASKED)
 
     def record(self, evidence: Evidence) -> None:
-        self.matches += _ACQUAINTED
+        self.matches += 1
+        self._count_oversights(evidence)
 
 
 def _meet(job: _Meeting) -> list[Evidence]:

@@ -14,7 +14,7 @@ from playsense.errors import InputError
 from playsense.fitting.choice_model import fit_choice_model
 from playsense.fitting.signal_model import Sample, fit_signal_model
 from playsense.parallel import spread
-from playsense.skill.calibration import Accuracy, Calibration
+from playsense.skill.calibration import Accuracy, Calibration, People
 from playsense.skill.rating import INTERVAL_SDS, Rating, result_likelihood, win_chance
 from playsense.skill.rating_filter import RatingFilter
 from playsense.skill.signal_model import Curve, SignalModel
@@ -39,13 +39,16 @@ def fit_calibration(
     *,
     frozen: dict[float, float] | None = None,
     counts_results: bool,
+    people: People | None = None,
 ) -> Calibration:
     """`frozen` gives the Elo of any bots of fixed strength that were on the ladder."""
     rated = [sample for sample in samples if sample.evidence.decisions and sample.evidence.signals]
     _check_enough(rated)
     elos = _matched_elos(samples, _FIRST_GUESS if frozen is None else _through(frozen))
     ladder = {bot: round(elo, 1) for bot, elo in ladder.items()}
-    bare = Calibration(game, ladder, {}, Curve.through(_STRENGTHS, elos), counts_results)
+    bare = Calibration(
+        game, ladder, {}, Curve.through(_STRENGTHS, elos), counts_results, people=people
+    )
     rated = _in_folds(rated)
     folds = [None, *sorted({sample.family for sample in rated})]
     jobs = [(bare, rated, fold) for fold in folds]
@@ -71,19 +74,27 @@ def _fit_without(
     """Fit on all but one fold, and rate the players of that fold."""
     bare, samples, fold = job
     fitted = _fitted(bare, [sample for sample in samples if sample.family != fold])
+    return fitted, _trials(fitted, [sample for sample in samples if sample.family == fold])
+
+
+def accuracy_on(calibration: Calibration, samples: Sequence[Sample]) -> tuple[Accuracy, ...]:
+    """Measure a scale on players whom it was not fitted on."""
+    return _accuracy(_trials(calibration, samples))
+
+
+def _trials(calibration: Calibration, samples: Sequence[Sample]) -> list[_Trial]:
     series: dict[tuple[str, str], list[Sample]] = {}
     for sample in samples:
-        if sample.family == fold:
-            graded = dataclasses.replace(sample, evidence=fitted.graded(sample.evidence))
-            series.setdefault((sample.evidence.kind, sample.player), []).append(graded)
+        graded = dataclasses.replace(sample, evidence=calibration.graded(sample.evidence))
+        series.setdefault((sample.evidence.kind, sample.player), []).append(graded)
     trials = []
     for own, count in itertools.product(series.values(), CHECKPOINTS):
         for start in range(0, len(own) - count + 1, count):
-            rating_filter = RatingFilter(fitted)
+            rating_filter = RatingFilter(calibration)
             for sample in own[start : start + count]:
                 rating_filter.record(sample.evidence)
-            trials.append((own[0], count, rating_filter.rating()))
-    return fitted, trials
+            trials.append((own[start], count, rating_filter.rating()))
+    return trials
 
 
 def _fitted(calibration: Calibration, samples: Sequence[Sample]) -> Calibration:

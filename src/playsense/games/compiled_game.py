@@ -32,6 +32,7 @@ class CompiledGame(TurnRules):
         sensible: Like `legal`, for playouts. Leaving out absurd moves makes for better values.
         show: `show(state)` draws a position as text.
         places: `places(moves)` gives each move's coordinates on the board, as a row of numbers.
+        traits: `traits(state, mover, moves)` gives a row of numbers for how each move looks.
         has_chance: Says that 2 is meant as chance, where `check` takes it for a third player.
     """
 
@@ -50,6 +51,7 @@ class CompiledGame(TurnRules):
         sensible: Callable[[Ints, Ints], int] | None = None,
         show: Callable[[Ints], str] = str,
         places: Callable[[Ints], Floats] | None = None,
+        traits: Callable[[Ints, int, Ints], Floats] | None = None,
         has_chance: bool = False,
         name: str | None = None,
     ) -> None:
@@ -73,7 +75,7 @@ class CompiledGame(TurnRules):
         super().__init__(calls, compiled=True, max_moves=max_moves, horizon=horizon)
         self.name = name or f"{apply.__module__}:game"
         self._first, self._show, self._places = first, show, places
-        self.declares_chance = has_chance
+        self._traits, self.declares_chance = traits, has_chance
 
     @functools.cached_property
     def fingerprint(self) -> str:
@@ -88,6 +90,9 @@ class CompiledGame(TurnRules):
 
     def places(self, moves: Ints) -> Floats | None:
         return self._places(moves) if self._places else None
+
+    def traits(self, state: Ints, mover: int, moves: Ints) -> Floats | None:
+        return self._traits(state, mover, moves) if self._traits else None
 
 
 def _typed(function: Any, signature: Any) -> Any:

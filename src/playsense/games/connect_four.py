@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from playsense.compiled import Ints, inlined, kernel
+from playsense.compiled import Floats, Ints, inlined, kernel
 from playsense.games.compiled_game import CompiledGame
 from playsense.games.in_a_row import MARKS
+from playsense.games.lines import line_traits
 from playsense.rules import OVER
 
 ROWS, COLUMNS = 6, 7
@@ -31,6 +32,7 @@ def connect_four() -> CompiledGame:
         sensible=_sensible,
         show=_show,
         places=lambda columns: columns[:, None].astype(float),
+        traits=_traits,
         name="connect-four",
     )
     game.simulations = 4_000  # sensible playouts are longer, and each is worth far more
@@ -96,12 +98,17 @@ def _score(state: Ints) -> float:
     return float(state[_SCORE])
 
 
-def _show(state: Ints) -> str:
-    def mark(bit: int) -> str:
-        return MARKS[(state[0] >> bit & 1) + 2 * (state[1] >> bit & 1)]
+def _grid(state: Ints) -> Ints:
+    """Row 0 is the bottom."""
+    bits = np.arange(ROWS)[:, None] + _COLUMN_BITS * np.arange(COLUMNS)
+    return np.asarray((state[0] >> bits & 1) + 2 * (state[1] >> bits & 1))
 
-    rows = [
-        " ".join(mark(column * _COLUMN_BITS + row) for column in range(COLUMNS))
-        for row in reversed(range(ROWS))
-    ]
+
+def _traits(state: Ints, mover: int, columns: Ints) -> Floats:
+    grid = _grid(state)
+    return line_traits(grid, 4, mover, np.count_nonzero(grid, 0)[columns], columns)
+
+
+def _show(state: Ints) -> str:
+    rows = [" ".join(MARKS[mark] for mark in row) for row in _grid(state)[::-1]]
     return "\n".join([*rows, " ".join(map(str, range(COLUMNS)))])

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from playsense.compiled import Ints, inlined, kernel
+from playsense.compiled import Floats, Ints, inlined, kernel
 from playsense.errors import InputError
 from playsense.games.compiled_game import CompiledGame
+from playsense.games.lines import line_traits
 from playsense.rules import OVER
 
 MARKS = ".XO"
@@ -36,6 +37,7 @@ def in_a_row(rows: int, columns: int, length: int) -> CompiledGame:
         sensible=_sensible,
         show=_show,
         places=lambda moves: np.column_stack(np.divmod(moves, columns)).astype(float),
+        traits=_traits,
         name=name,
     )
     game.simulations = 6_000  # sensible playouts are slower, and each is worth far more
@@ -111,6 +113,14 @@ def _run(state: Ints, cell: int, step: int, mark: int) -> int:
 @kernel
 def _score(state: Ints) -> float:
     return float(state[_SCORE])
+
+
+def _traits(state: Ints, mover: int, moves: Ints) -> Floats:
+    columns, first = state[_COLUMNS], _cell(state, 0)
+    bordered = state[first : first + state[_CELLS] // columns * (columns + 1)].reshape(
+        -1, columns + 1
+    )
+    return line_traits(bordered[:, :-1].copy(), state[_LENGTH], mover, *np.divmod(moves, columns))
 
 
 def _show(state: Ints) -> str:

@@ -49,6 +49,10 @@ class TurnRules(Rules, ABC):
         """Return each move's coordinates on the board, a row each, if the game has a board."""
         return None
 
+    def traits(self, state: State, mover: int, moves: Ints) -> Floats | None:
+        """Return how each move looks to a person, as a row of numbers from −4 to 4."""
+        return None
+
 
 class Board:
     """A game in progress. With a `stream` it rolls its own dice; without, they are moves."""

@@ -21,9 +21,9 @@ def data_folder() -> Path:
     return Path(os.environ.get("PLAYSENSE_HOME") or platformdirs.user_data_dir("playsense", False))
 
 
-def calibration_path(game: Game[Any]) -> Path:
-    """Return where `calibrate` keeps this game's."""
-    return data_folder() / "calibrations" / (re.sub(r"[^\w.-]", "_", game.fingerprint) + ".json")
+def calibration_path(fingerprint: str) -> Path:
+    """Return where `calibrate` keeps the scale of these rules."""
+    return data_folder() / "calibrations" / (re.sub(r"[^\w.-]", "_", fingerprint) + ".json")
 
 
 def all_calibrations() -> dict[str, Calibration]:
@@ -37,7 +37,7 @@ def all_calibrations() -> dict[str, Calibration]:
 
 def find_calibration(game: Game[Any]) -> Calibration | None:
     """Return the calibration of exactly these rules, if there is one."""
-    own = calibration_path(game)
+    own = calibration_path(game.fingerprint)
     for path in own, *_shipped():
         if path.name == own.name and path.is_file():
             calibration = _load(path, path.stat().st_mtime_ns)

@@ -1,5 +1,6 @@
 """Games by name."""
 
+import functools
 import importlib
 from typing import Any
 
@@ -15,6 +16,7 @@ _BUILT_IN = {
     "in-a-row:ROWS,COLUMNS,LENGTH": "playsense.turns.built_in:in_a_row",
     "openspiel:NAME": "playsense.turns.built_in:openspiel",
 }
+_RECORDED_BY_NAME = ("arena",)  # and not, as other games are, by their fingerprint
 _FROM_RULES = "playsense.turns.built_in:from_rules"
 
 NAMES = f"{', '.join(_BUILT_IN)} or module:name"
@@ -42,6 +44,12 @@ def game(source: object, **options: Any) -> Any:
         refuse_options(source.name, options)
         return source
     return _load(_FROM_RULES)(source, **options)
+
+
+@functools.cache
+def record_names() -> dict[str, str]:
+    """By fingerprint, the games whose records are stored under another name."""
+    return {game(name).fingerprint: name for name in _RECORDED_BY_NAME}
 
 
 def refuse_options(name: str, options: dict[str, Any]) -> None:

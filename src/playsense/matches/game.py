@@ -1,5 +1,6 @@
 """What a game supplies. General code asks for these parts, and never asks which game it has."""
 
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 
-from playsense.compiled import Floats, Stream
+from playsense.compiled import Floats, Stream, new_stream
 from playsense.errors import InputError
 from playsense.matches.match import Match
 from playsense.matches.session import PlayerSession
@@ -64,6 +65,13 @@ class Bots(ABC, Generic[MatchOfGame]):
     def own_bot(self, match: MatchOfGame, make: Any) -> None:
         """Like `play_match`, for a class of the user's own."""
         raise InputError("This game takes only its own bots.")
+
+    def seconds_a_game(self) -> float:
+        """Estimate what one game of a calibration costs. Most of its bots are quicker than ours."""
+        for _ in range(2):  # the first time may compile
+            started = time.perf_counter()
+            self.play_game(Bot("strength", 0.4), Bot("strength", 0.4), new_stream(0))
+        return (time.perf_counter() - started) / 4
 
     def ladder(self) -> list[str]:
         """Return bots of many strengths and styles, with the named levels, for a scale."""

@@ -29,13 +29,7 @@ def rate_recordings(
     """Rate every player, best first. Games are taken to be in time order."""
     if calibration.game != game.fingerprint:
         raise InputError(f"The calibration is for {calibration.game}, not {game.fingerprint}.")
-    size = game.reviews_a_job
-    jobs = [(game, recordings[start : start + size]) for start in range(0, len(recordings), size)]
-    reviews = [
-        list(map(calibration.graded, evidence))
-        for batch in spread(_review, jobs, label="Reviewing")
-        for evidence in batch
-    ]
+    reviews = [list(map(calibration.graded, sides)) for sides in review_all(game, recordings)]
     # A result tells little until the other side's strength is known, so the moves go first.
     filters = _filter(recordings, reviews, calibration, {})
     if calibration.counts_results:
@@ -47,6 +41,13 @@ def rate_recordings(
         for player, of_player in filters.items()
     ]
     return sorted(rated, key=lambda row: -row.rating.elo)
+
+
+def review_all(game: Game[Any], recordings: Sequence[Recording]) -> list[Sequence[Evidence]]:
+    """Return what each recording shows of its two sides."""
+    size = game.reviews_a_job
+    jobs = [(game, recordings[start : start + size]) for start in range(0, len(recordings), size)]
+    return [sides for batch in spread(_review, jobs, label="Reviewing") for sides in batch]
 
 
 def _review(job: tuple[Game[Any], Sequence[Recording]]) -> list[Sequence[Evidence]]:

@@ -34,6 +34,16 @@ from playsense.opponents.strength import move_chances
 class FallibleParameters:
     """Chosen by trial on simulated Connect Four players, for an even first game and few draws."""
 
+    soundness_worth: float = 1.6
+    """Never overlooking a threat makes it stronger, so it plays its other moves less well: by this
+    much for each unit of strength below `sound_from`. Fitted to where 16 bots settled."""
+    sound_from: float = 0.62
+    """From this strength up it would hardly overlook anything anyway."""
+
+    opening_strength: float = 0.28
+    """Against a stranger, at an even target."""
+    strength_per_value: float = 0.5
+    """How that changes with the value that another target asks for."""
     levelling_weight: float = 30.0
     """With a stranger, a move whose value is x off the wanted one is exp(−weight·x²) as likely."""
     level_moves: float = 3.0
@@ -50,6 +60,7 @@ class FallibleParameters:
     """The same for a stranger who seems stronger."""
     handicap: float = 0.03
     """How much weaker it plays against any stranger, once it has seen them move."""
+
     sound_prior: float = 0.5
     """The sound moves that a player is credited with, before any oversight of theirs is seen."""
     sure_loss: float = -0.9
@@ -65,7 +76,7 @@ _STRENGTHS = np.linspace(-0.2, 0.95, 24)
 _STATE = np.dtype(
     [
         ("parameters", [(field.name, float) for field in dataclasses.fields(FallibleParameters)]),
-        ("planned", float),  # the strength that it set out with
+        ("planned", float),  # the strength of its moves when the match began
         ("strength", float),
         ("floor", float),
         ("ceiling", float),
@@ -78,6 +89,7 @@ _STATE = np.dtype(
         ("moves_made", float),
         ("strength_sum", float),  # over those moves
         ("last_value", float),  # of its last move
+        ("sees_oversights", bool),  # its decisions say which moves are glaring
         ("alert", bool),  # the player is repeating one move, which nobody would overlook
         ("must_press", bool),  # it had a forced win on its last turn
     ]
@@ -99,10 +111,10 @@ class Fallible:
         self._stream, self._state = stream, np.zeros(1, _STATE)
         state = self._state[0]
         state["parameters"] = tuple(vars(FallibleParameters()).values())
-        state["planned"] = state["strength"] = strength
         state["floor"], state["ceiling"] = challenge.floor, challenge.ceiling
         state["wanted_value"], state["stranger"] = 1 - 2 * challenge.target, stranger
         state["oversights"], state["chances"] = oversights.T
+        _begin(self._state, strength)
 
     @property
     def strength(self) -> float:
@@ -111,9 +123,8 @@ class Fallible:
 
     @property
     def mean_strength(self) -> float:
-        state = self._state[0]
-        varied = state["stranger"] and state["moves_made"]
-        return float(state["strength_sum"] / state["moves_made"] if varied else state["planned"])
+        """How strongly it has played against a stranger, on the scale of a given strength."""
+        return _mean_strength(self._state)
 
     def choose(self, decision: Decision) -> int:
         return _choose(
@@ -138,6 +149,31 @@ class Fallible:
 
 
 @brief
+def _begin(states: Records, strength: float) -> None:
+    state = states[0]
+    tuned = state.parameters
+    blocked = state.chances[IGNORES_THREAT] - state.oversights[IGNORES_THREAT]
+    soundness = blocked / (state.chances[IGNORES_THREAT] + tuned.sound_prior)
+    state.planned = strength - soundness * tuned.soundness_worth * (
+        tuned.sound_from - _clip(strength, 0, tuned.sound_from)
+    )
+    if state.stranger:
+        opening = tuned.opening_strength + tuned.strength_per_value * state.wanted_value
+        state.planned = _clip(opening, state.floor, state.ceiling)
+    state.strength = state.planned
+
+
+@brief
+def _mean_strength(states: Records) -> float:
+    state = states[0]
+    tuned = state.parameters
+    played: float = state.strength_sum / state.moves_made if state.moves_made else state.planned
+    worth = tuned.soundness_worth * state.sees_oversights  # it overlooks nothing with a stranger
+    lowered = _clip((played + worth * tuned.sound_from) / (1 + worth), 0, tuned.sound_from)
+    return _clip(played + worth * (tuned.sound_from - lowered), state.floor, state.ceiling)
+
+
+@brief
 def _choose(
     states: Records,
     stream: Stream,
@@ -151,6 +187,7 @@ def _choose(
     indexes, considered, chances = scratch[0], scratch[1], scratch[2]
     if state.stranger and state.moves_made > 0 and not len(oversights):
         _note_move(states, quality, _like_players_move(state, quality, lead), chances)
+    state.sees_oversights = len(oversights) > 0
     quickest = _quickest_win(forced)
     pressing, state.must_press = state.must_press and quickest > 0, quickest > 0
     only_move, luck = _only_move(state, quality, lead), random_uniform(stream)
@@ -165,7 +202,7 @@ def _choose(
         if allowed:
             indexes[count], considered[count] = index, quality[index]
             count += 1
-    move_chances(considered[:count], _within_limits(state, state.strength), chances)
+    move_chances(considered[:count], _clip(state.strength, -1, 1), chances)
     if state.stranger:
         _favour_level_moves(state, considered[:count], lead, chances)
     chosen = int(indexes[random_index(stream, chances[:count])])
@@ -224,8 +261,8 @@ def _blindness(state: Record) -> float:
 
 
 @inlined
-def _within_limits(state: Record, strength: float) -> float:
-    return float(min(max(strength, state.floor), state.ceiling))
+def _clip(value: float, low: float, high: float) -> float:
+    return float(min(max(value, low), high))
 
 
 @inlined
@@ -260,4 +297,4 @@ def _note_move(states: Records, quality: Floats, chosen: int, chances: Floats) -
         total, moment = total + weight, moment + weight * strength
     above_usual = moment / total - tuned.usual_strength
     shift = above_usual * (tuned.gain_above if above_usual > 0 else tuned.gain_below)
-    state.strength = _within_limits(state, state.planned + shift - tuned.handicap)
+    state.strength = _clip(state.planned + shift - tuned.handicap, state.floor, state.ceiling)

@@ -49,7 +49,7 @@ class Recorded(NamedTuple):
 
 def recorded(row: sa.Row[*tuple[Any, ...]], *, duplicate: bool = False) -> Recorded:
     """Read a row of `events`."""
-    _, _, event_id, at, kind, content, answer, sender = row
+    _, _, event_id, at, kind, content, answer, sender, *_ = row
     event = parse_event(from_json(content) | {"event_id": event_id, "type": kind})
     fields = from_json(answer) | {"event_id": event_id, "duplicate": duplicate}
     return Recorded(event, at, ANSWERS[kind].model_validate(fields), sender)

@@ -8,7 +8,6 @@ from playsense.matches.opponent import Opponent, habits_from_json, habits_to_jso
 from playsense.matches.report import Report
 from playsense.profiles.answers import MatchAnswer
 from playsense.profiles.events import Event
-from playsense.profiles.scales import record_name
 from playsense.profiles.store import Store, new_event
 from playsense.taste.catalogue import checked_turn
 from playsense.taste.results import Shift
@@ -17,7 +16,7 @@ from playsense.taste.taste import Taste
 
 def opponent_for(store: Store, game: Game[Any], player: str, **terms: Any) -> Opponent[Any]:
     """Return an `Opponent` that knows the player. A target assigned to them overrides `target`."""
-    profile = store.profile(record_name(game), player)
+    profile = store.profile(game.record_name, player)
     if terms.get("style", "even") == "even" and (target := store.target(profile.player)):
         terms["target"] = target
     opponent: Opponent[Any] = Opponent(game, skill=profile.skill, **terms)
@@ -29,7 +28,7 @@ def opponent_for(store: Store, game: Game[Any], player: str, **terms: Any) -> Op
 def keep_match(store: Store, player: str, opponent: Opponent[Any], report: Report) -> MatchAnswer:
     """Put the opponent's latest match on the player's record."""
     event = match_event(opponent, report)
-    return cast(MatchAnswer, store.record(record_name(opponent.game), player, event)[0])
+    return cast(MatchAnswer, store.record(opponent.game.record_name, player, event)[0])
 
 
 def match_event(opponent: Opponent[Any], report: Report, **event_id: str) -> Event:

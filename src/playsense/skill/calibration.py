@@ -36,12 +36,21 @@ class Accuracy:
     """Of the 90% intervals."""
 
 
+@dataclass(frozen=True)
+class People:
+    """Those whom a scale was fitted on. A stranger is taken to be one of their kind."""
+
+    players: int
+    mean: float
+    sd: float
+
+
 def _from_version_1(state: Json) -> Json:
     models = {
         kind: model | {"stand_ins": _guessed_stand_ins(model["parts"])}
         for kind, model in state["gauges"].items()
     }
-    return state | {"signal_models": models}
+    return state | {"signal_models": models, "people": None}
 
 
 def _guessed_stand_ins(parts: Json) -> Json:
@@ -80,6 +89,8 @@ class Calibration(Saveable):
     choices: ChoiceModel | None = None
     """For a turn-based game."""
     accuracy: tuple[Accuracy, ...] = ()
+    people: People | None = None
+    """None for a scale that was fitted on bots."""
 
     @property
     def version(self) -> str:
@@ -136,6 +147,7 @@ class Calibration(Saveable):
             bool(state["counts_results"]),
             ChoiceModel.from_json(state["choices"]) if state["choices"] else None,
             tuple(Accuracy(**row) for row in state["accuracy"]),
+            state["people"] and _people(**state["people"]),
         )
 
 
@@ -149,6 +161,12 @@ def _signal_model(saved: Json) -> SignalModel:
     decisions, style = _numbers([saved["decisions"], saved["style"]])
     usual, noise = _curve(**saved["usual"]), _curve(**saved["noise"])
     return SignalModel(parts, usual, noise, decisions, style, stand_ins)
+
+
+def _people(players: int, mean: float, sd: float) -> People:
+    if not sd > 0:
+        raise InputError("its players' ratings do not vary.")
+    return People(int(players), *_numbers([mean, sd]))
 
 
 def _curve(xs: Iterable[float], ys: Iterable[float]) -> Curve:

@@ -35,8 +35,10 @@ class RatingFilter:
     def __init__(self, calibration: Calibration) -> None:
         self._calibration = calibration
         ladder = np.array(list(calibration.bots.values()))
-        self._grid = ladder.mean() + OFFSETS
-        self._prior_sd = _PRIOR_WIDTH * float(ladder.std())
+        mean, self._prior_sd = float(ladder.mean()), _PRIOR_WIDTH * float(ladder.std())
+        if calibration.people is not None:
+            mean, self._prior_sd = calibration.people.mean, calibration.people.sd
+        self._grid = mean + OFFSETS
         self._weights = normalised(_STYLE_PRIOR * np.exp(-0.5 * (OFFSETS / self._prior_sd) ** 2))
 
     def rating(self) -> Rating:

@@ -79,6 +79,12 @@ class Skill(Saveable):
         """Return the strength at which the player's expected score is `target`."""
         return self._rated_strength() + self._correction.strength_for(target) / _ELO_A_STRENGTH
 
+    def elo_at(self, strength: float) -> float:
+        """Return the rating of the player whom the opponent matches at this strength."""
+        if self.calibration is None:
+            return MEDIUM_ELO + _ELO_A_STRENGTH * (strength - _USUAL_STRENGTH)
+        return self.calibration.elo_at(strength)
+
     def chance_against(self, strength: float) -> float:
         """Return the player's expected score against the opponent at this strength."""
         return self._correction.chance(self._beyond_rating(strength))
@@ -91,9 +97,7 @@ class Skill(Saveable):
             self._correction.record(self._beyond_rating(strength), result)
             self._extend_streak(strength, result)
         self.left += evidence.left
-        if evidence.oversights:
-            counts = np.array(evidence.oversights)
-            self.oversights = self.oversights * _OVERSIGHTS_KEPT ** counts[:, 1:] + counts
+        self._count_oversights(evidence)
         if evidence.is_empty:
             return
         if self._filter is not None:
@@ -115,6 +119,11 @@ class Skill(Saveable):
 
     def _beyond_rating(self, strength: float) -> float:
         return _ELO_A_STRENGTH * (strength - self._rated_strength())
+
+    def _count_oversights(self, evidence: Evidence) -> None:
+        if evidence.oversights:
+            counts = np.array(evidence.oversights)
+            self.oversights = self.oversights * _OVERSIGHTS_KEPT ** counts[:, 1:] + counts
 
     def _extend_streak(self, strength: float, result: float) -> None:
         """Count wins in a row against an opponent that gets no harder, and losses likewise."""

@@ -1,13 +1,14 @@
 """The simulated players of turn-based games."""
 
 import functools
+import time
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from playsense.bots.names import LEVELS, BotController
-from playsense.compiled import Stream, random_below, random_uniform
+from playsense.compiled import Stream, new_stream, random_below, random_uniform
 from playsense.decision import IGNORES_THREAT
 from playsense.errors import InputError
 from playsense.games.turns import Board, TurnRules
@@ -80,6 +81,16 @@ class TurnBots(Bots[TurnMatch]):
         if bot.style in LEANINGS:
             return SearchEvaluator(rules, *every_line(rules, number), stream)
         return SearchEvaluator(rules, _SEARCHES[bot.style], Budget(number), stream)
+
+    def seconds_a_game(self) -> float:
+        """A whole game may take minutes, so time one move and count those of a few random games."""
+        stream, random = new_stream(0), Bot("random")
+        length = float(np.mean([len(self.play_game(random, random, stream)[0]) for _ in range(5)]))
+        board, budget = Board(self._rules, stream), Budget(self._rules.simulations)
+        self._evaluators.for_play(0.0, Budget(1), stream).decide(board)  # compiles
+        started = time.perf_counter()
+        self._evaluators.for_play(0.0, budget, stream).decide(board)
+        return (time.perf_counter() - started) * length / 2  # most bots search less than that
 
     def ladder(self) -> list[str]:
         budget = self._rules.budget_share

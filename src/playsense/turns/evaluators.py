@@ -10,6 +10,7 @@ from playsense.errors import InputError
 from playsense.games.turns import Board, TurnRules
 from playsense.search.search import Search
 from playsense.search.settings import FLAT, PLAIN_UCT, Budget, Settings
+from playsense.turns.traits import move_traits
 
 _DEEPER_FROM, _DOUBLING, _MOST_DOUBLINGS = 0.9, 0.1, 5  # the budget, by the strength
 
@@ -72,6 +73,14 @@ class _AgainstWeakReplies:
         return dataclasses.replace(self._values.decide(board), forced=forced)
 
 
+class _WithTraits:
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator = evaluator
+
+    def decide(self, board: Board) -> Decision:
+        return dataclasses.replace(self._evaluator.decide(board), traits=move_traits(board))
+
+
 class Searches(Evaluators):
     strongest = _DEEPER_FROM + _DOUBLING * _MOST_DOUBLINGS
 
@@ -92,10 +101,11 @@ class Searches(Evaluators):
     def for_review(self, care: int, stream: Stream) -> list[Evaluator]:
         rules, total = self._rules, care * self._rules.review_simulations
         plain_playouts = rules.calls.sensible is rules.calls.legal
-        return [
+        first, second = (
             SearchEvaluator(rules, settings, Budget(round(share * total)), stream)
             for settings, share in ((_PLAIN, _SHALLOW) if plain_playouts else (_SENSIBLE, _PLAIN))
-        ]
+        )
+        return [_WithTraits(first), second]
 
 
 class Given(Evaluators):

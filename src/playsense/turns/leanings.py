@@ -10,6 +10,7 @@ from playsense.decision import Decision
 from playsense.games.turns import Board, TurnRules
 from playsense.search.settings import Budget, Settings
 from playsense.search.tree import UNPROVEN_LIMIT
+from playsense.turns.traits import distances, from_centre
 
 _DEEPEST = 8
 
@@ -28,23 +29,8 @@ def lean(decision: Decision, liking: Floats) -> Decision:
     return dataclasses.replace(decision, quality=quality)
 
 
-def distances(rules: TurnRules, moves: Ints, other: int) -> Floats:
-    """Return how many steps each move is from another. Without a board, all are equally far."""
-    places = rules.places(np.append(moves, other))
-    if places is None:
-        return np.full(len(moves), 2.0)
-    return np.asarray(np.abs(places[:-1] - places[-1]).max(1))
-
-
-def _from_centre(board: Board, moves: Ints) -> Floats:
-    places = board.rules.places(moves)
-    if places is None:
-        return np.zeros(len(moves))
-    return np.asarray(np.abs(places - np.median(places, 0)).max(1))
-
-
 LEANINGS: dict[str, Callable[[Board, Ints], Floats]] = {
     "tactician": lambda board, moves: np.zeros(len(moves)),
-    "centrist": lambda board, moves: -_from_centre(board, moves),
+    "centrist": lambda board, moves: -from_centre(board.rules, moves),
     "shadow": lambda board, moves: -distances(board.rules, moves, [0, *board.moves][-1]),
 }

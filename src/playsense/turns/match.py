@@ -38,12 +38,16 @@ class TurnMatch(Match):
         """The position. Read it, but move only through `play` and `reply`."""
         self.player_side = self.board.mover if first == "player" else 1 - self.board.mover
         self._evaluators, self._budget = evaluators, budget
-        if self.terms.published_search:
+        self._controller = self.new_controller()
+        if isinstance(self._controller, Even):
+            self._evaluator = evaluators.for_play(
+                self._controller.fallible.strength, budget, self.stream
+            )
+        elif self.terms.published_search:
             self._evaluator = evaluators.published(budget, self.stream)
         else:  # only the even opponent thinks longer for a player whom it cannot hold
-            budget = budget if self.terms.adapts else budget or Budget(rules.simulations)
+            budget = budget or Budget(rules.simulations)
             self._evaluator = evaluators.for_play(self.terms.strength, budget, self.stream)
-        self._controller = self.new_controller()
         self._players_moves: list[int] = []
         self._oversights, self._players_oversights = np.zeros((2, OVERSIGHTS, 2), np.int64)
         self._reviewed: tuple[int, Review] = 0, [[]]

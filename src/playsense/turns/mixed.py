@@ -15,7 +15,8 @@ from playsense.games.turns import Board, TurnRules
 from playsense.opponents.strength import FixedStrength
 from playsense.search.settings import FLAT, PLAIN_UCT, Budget, Settings
 from playsense.turns.evaluators import SearchEvaluator
-from playsense.turns.leanings import distances, every_line, lean
+from playsense.turns.leanings import every_line, lean
+from playsense.turns.traits import distances
 
 
 def mixed_player(rules: TurnRules, number: int, stream: Stream) -> Callable[[Board], int]:

@@ -1,5 +1,6 @@
 """Reads a table with a game in each row: who played, and their moves."""
 
+import itertools
 import re
 
 from playsense.errors import InputError
@@ -24,8 +25,8 @@ def read_move_lists(rules: TurnRules, path: FilePath) -> list[Recording]:
     if not len(table):
         raise InputError(f"{path} has no games.")
     recordings = []
-    rows = zip(*_players(table), table.text("moves"), strict=True)
-    for row, (first, second, listed) in enumerate(rows):
+    rows = zip(*_players(table), *_ratings(table), table.text("moves"), strict=True)
+    for row, (first, second, first_elo, second_elo, listed) in enumerate(rows):
         board, opener = Board(rules), None
         for number, word in enumerate(re.findall(r"[^\s,;|]+", listed), 1):
             opener = board.mover if opener is None and board.mover in (0, 1) else opener
@@ -37,7 +38,10 @@ def read_move_lists(rules: TurnRules, path: FilePath) -> list[Recording]:
                 ) from error
         players = first or f"{path}:1", second or f"{path}:2"
         result = board.result if board.over else None
-        recordings.append(Recording(players[::-1] if opener else players, board.moves, result))
+        elos = first_elo, second_elo
+        if opener:
+            players, elos = players[::-1], elos[::-1]
+        recordings.append(Recording(players, board.moves, result, elos))
     return recordings
 
 
@@ -54,3 +58,14 @@ def _players(table: Table) -> list[list[str]]:
             "first. Name the players' columns 'first' and 'second'."
         )
     return [nobody, nobody]
+
+
+def _ratings(table: Table) -> list[list[float | None]]:
+    ratings: list[list[float | None]] = [[None] * len(table), [None] * len(table)]
+    for pair, word in itertools.product(_IN_ORDER_OF_PLAY, ("rating", "elo")):
+        for side, column in enumerate(name + word for name in pair):
+            if table.has(column):
+                given = [bool(cell) for cell in table.text(column)]
+                elos = iter(table.where(given).numbers(column).tolist())
+                ratings[side] = [next(elos) if has_one else None for has_one in given]
+    return ratings

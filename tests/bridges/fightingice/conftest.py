@@ -44,7 +44,7 @@ def calibrated(own_home):
         rules="7.1",
     )
     dataclasses.replace(find_calibration(Arena()), game=arena.fingerprint).save(
-        calibration_path(arena)
+        calibration_path(arena.fingerprint)
     )
 
 

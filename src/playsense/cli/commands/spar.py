@@ -115,12 +115,11 @@ def _pair_up(
 
         return Opponent(game, **terms), [], lambda _: None
     from playsense.profiles.playing import keep_match, opponent_for
-    from playsense.profiles.scales import record_name
     from playsense.profiles.store import Store
 
     store = Store(database)
     rival = opponent_for(store, game, player, **terms)
-    curve = [point.rating for point in store.curve(record_name(game), player)]
+    curve = [point.rating for point in store.curve(game.record_name, player)]
     return rival, curve, lambda report: keep_match(store, player, rival, report)
 
 

@@ -18,7 +18,6 @@ from playsense.games.arena.records import FLOOR, FRAMES_A_SECOND, MAX_ENERGY, ST
 from playsense.matches.report import Report
 from playsense.profiles.fields import Strict, Target
 from playsense.profiles.playing import match_event, opponent_for
-from playsense.profiles.scales import record_name
 from playsense.profiles.writing import Entry
 from playsense.saving import Json
 from playsense.service.bodies import ReportView
@@ -102,7 +101,7 @@ async def fight(socket: WebSocket, player: PlayerId) -> None:
 
 class _LiveMatch:
     def __init__(self, service: Service, arena: FightingGame, player: str, target: float) -> None:
-        self._service, self._game, self._player = service, record_name(arena), player
+        self._service, self._game, self._player = service, arena.record_name, player
         self._profile_id = service.store.reserve(self._game, player)
         self._opponent = opponent_for(service.store, arena, player, target=target)
         self.match: ArenaMatch = self._opponent.new_match()
@@ -202,7 +201,7 @@ def _arena(seconds: int) -> tuple[FightingGame, Json]:
     opening = Round(arena).frame
     return arena, {
         "fighters": (opening.p1, opening.p2),
-        "game": record_name(arena),
+        "game": arena.record_name,
         "stage": {"width": STAGE_WIDTH, "floor": FLOOR},
         "hp": arena.hp,
         "energy": MAX_ENERGY,
