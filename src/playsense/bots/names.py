@@ -13,7 +13,7 @@ LEVELS = {"novice": 0.12, "easy": 0.26, "medium": 0.4, "hard": 0.53, "strongest"
 
 
 def bot_names(game: Game[Any]) -> list[str]:
-    return [*LEVELS, "strength:S", *game.bots.styles]
+    return list(dict.fromkeys(["random", *LEVELS, "strength:S", *game.bots.styles]))
 
 
 def parse_bot(game: Game[Any], name: str) -> Bot:
@@ -22,8 +22,8 @@ def parse_bot(game: Game[Any], name: str) -> Bot:
     if not parts or styles.get(parts[1]) != (parts[2] is not None):
         raise InputError(f"{game.name} has no bot {name!r}. Choose {', '.join(bot_names(game))}.")
     style, number, slips = parts[1], float(parts[2] or 0), float(parts[3] or 0)
-    if style in LEVELS:
-        style, number = "strength", LEVELS[style]
+    if style in LEVELS or (style == "random" and style not in game.bots.styles):
+        style, number = "strength", LEVELS.get(style, 0.0)
     if style == "strength":
         check_strength(name, number)
     elif styles[style] and number < 1:

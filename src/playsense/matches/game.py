@@ -46,10 +46,11 @@ class Bot:
 class Bots(ABC, Generic[MatchOfGame]):
     """A game's simulated players. A bot remembers nothing between matches."""
 
-    styles: Sequence[str]
+    styles: Sequence[str] = ()
     """Their names, as `rush`, or as `uct:SIMULATIONS` for a style that takes a number.
 
-    Every game has `strength:S`, our opponent frozen. The named levels stand for it.
+    Every game has `strength:S`, our opponent frozen. The named levels stand for it, and
+    so does `random` unless the game has its own.
     """
     games_for_a_scale: ClassVar[tuple[int, int, int]] = 5, 14, 4
     """How often each bot meets anyone, others of its strength, and our opponent."""

@@ -86,11 +86,12 @@ class TurnBots(Bots[TurnMatch]):
         """A whole game may take minutes, so time one move and count those of a few random games."""
         stream, random = new_stream(0), Bot("random")
         length = float(np.mean([len(self.play_game(random, random, stream)[0]) for _ in range(5)]))
-        board, budget = Board(self._rules, stream), Budget(self._rules.simulations)
+        board = Board(self._rules, stream)
         self._evaluators.for_play(0.0, Budget(1), stream).decide(board)  # compiles
         started = time.perf_counter()
-        self._evaluators.for_play(0.0, budget, stream).decide(board)
-        return (time.perf_counter() - started) * length / 2  # most bots search less than that
+        decision = self._evaluators.for_play(0.0, Budget(seconds=0.05), stream).decide(board)
+        share = decision.simulations / self._rules.simulations or 1.0
+        return (time.perf_counter() - started) / share * length / 2  # most bots search less
 
     def ladder(self) -> list[str]:
         budget = self._rules.budget_share

@@ -136,7 +136,9 @@ def _row(report: "Report") -> dict[str, object]:
 
 
 def _print_match(number: int, report: "Report", progress: str | None, score: str) -> None:
-    parts = [f"Match {number}: player {_RESULTS[report.result]:4}"]
+    parts = [
+        f"Match {number}: player {_RESULTS.get(report.result) or f'scored {report.result:.2f}':4}"
+    ]
     if report.gap is not None:
         parts.append(f"{score} gap {report.gap:+4.0f}")
     parts.append(f"HVA {report.hva:+6.2f}")
