@@ -185,3 +185,10 @@ def test_a_shift_among_many_kinds_names_both_favourites(chooser):
         player.play(taste, 200, size=3)
         right += [shift.summary for shift in taste.shifts] == ["from kind 203 to kind 229"]
     assert right >= 9
+
+
+def test_only_the_last_thousand_shifts_are_kept():
+    taste = Taste()
+    taste.observe_many((["a", "b"], kind) for kind in "ab" * 505 for _ in range(60))
+    began = [shift.turn for shift in Taste.from_json(taste.to_json()).shifts]
+    assert began == pytest.approx(list(range(600, 60_600, 60)), abs=15)
