@@ -139,7 +139,8 @@ def enrol(
     settle_returning(connection, class_id, found, returning)
     query = sa.select(enrolments).where(enrolments.c.class_id == class_id)
     rows = {row.player: row._asdict() for row in connection.execute(query)}
-    new = {"class_id": class_id, "joined": datetime.now(UTC).isoformat(timespec="microseconds")}
+    now = datetime.now(UTC).isoformat(timespec="microseconds")
+    new = {"class_id": class_id, "joined": now, "earlier_groups": []}
     for learner in roster:
         given = learner.model_dump(exclude_unset=learner.player in rows)
         if "group" in given:

@@ -113,6 +113,7 @@ enrolments = sa.Table(
     sa.Column("name", sa.Text, nullable=False),
     sa.Column("group_name", sa.Text, nullable=False),
     sa.Column("joined", sa.Text, nullable=False),
+    sa.Column("earlier_groups", sa.JSON, nullable=False),  # each with the time that it was left
     sa.Index("enrolments_by_player", "player"),
 )
 

@@ -40,12 +40,14 @@ def _move_learners() -> None:
     op.create_table(
         "enrolments",
         *_texts("class_id player roster_id name group_name joined"),
+        sa.Column("earlier_groups", sa.JSON, nullable=False),
         sa.PrimaryKeyConstraint("class_id", "player"),
         sa.ForeignKeyConstraint(["class_id"], ["classes.id"], ondelete="CASCADE"),
     )
     op.create_index("enrolments_by_player", "enrolments", ["player"])
     op.execute(
-        "INSERT INTO enrolments SELECT class_id, player, player, name, group_name, '' FROM learners"
+        "INSERT INTO enrolments "
+        "SELECT class_id, player, player, name, group_name, '', '[]' FROM learners"
     )
     # The classes that were deleted have left only their learners' tokens behind.
     op.create_table(
