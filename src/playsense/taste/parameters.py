@@ -139,6 +139,7 @@ class TasteParameters(NamedTuple):
     least_distance: float = 0.12  # Hellinger; below this the taste is the same
     sure_lead: float = 1.2  # standard deviations by which one liking is known to exceed another
     some_lead: float = 0.7  # and by which it seems to, so that a changepoint reverses them
+    reversal_distance: float = 0.33  # Hellinger; a smaller change of favourite may be chance
     baseline_rate: float = 0.1  # of the running mean of the favourite's share, each renewal
     correction_window: int = 120  # the choices for which the last shift is still corrected
     confirmations: int = 6  # a new favourite that is taken fewer times was only a guess

@@ -67,9 +67,7 @@ def _accept_changepoints(state: Record, suspicion: float) -> tuple[int, int]:
         favourite != baseline.favourite
         and kinds(state)[favourite].baseline_lag > parameters.some_lead
     ):
-        for kind in range(state.kind_count):
-            old[kind] = kinds(state)[kind].baseline_share
-        distance = max(distance, _hellinger(new, old, state.kind_count))
+        distance = max(distance, _distance_from_baseline(state))
     ratio = distance * distance / (parameters.plain_distance * parameters.plain_distance)
     if suspicion < parameters.sure_suspicion and suspicion * ratio * ratio < 1.0 - suspicion:
         return _NO_TURN, favourite
@@ -83,6 +81,15 @@ def _accept_changepoints(state: Record, suspicion: float) -> tuple[int, int]:
     if distance < (parameters.plain_distance if better_fit else parameters.least_distance):
         return _NO_TURN, favourite
     return min(int(began + 0.5), state.turns), favourite
+
+
+@subroutine
+def _distance_from_baseline(state: Record) -> float:
+    """How far the estimate in SHARES has moved."""
+    old = scratch(state, STRENGTHS)
+    for kind in range(state.kind_count):
+        old[kind] = kinds(state)[kind].baseline_share
+    return _hellinger(scratch(state, SHARES), old, state.kind_count)
 
 
 @subroutine
@@ -106,10 +113,10 @@ def _compare_with_baseline(state: Record) -> tuple[int, int]:
     if favourite != old:
         _measure_lags(state, favourite)
         leads = scratch(state, SUMS)[old] >= parameters.sure_lead
-    if leads and trailed:
+    if leads and trailed and _distance_from_baseline(state) >= parameters.reversal_distance:
         return baseline.turn, favourite
     # A kind that comes to lead without having been known to trail was learned, and is no shift.
-    if leads or shares[old] >= baseline.usual_share:
+    if (leads and not trailed) or shares[old] >= baseline.usual_share:
         _set_baseline(state, favourite)
     baseline.usual_share += parameters.baseline_rate * (
         shares[baseline.favourite] - baseline.usual_share
