@@ -55,3 +55,27 @@ def test_a_game_that_wants_only_taste_loads_nothing_heavy():
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     )
     assert not {"polars", "matplotlib", "fastapi", "sqlalchemy"} & set(loaded.stdout.split())
+
+
+def test_the_architecture_pages_game_can_be_calibrated_and_studied(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("PLAYSENSE_HOME", str(tmp_path))
+    (tmp_path / "rope.py").write_text(examples(ROOT / "docs/architecture.md")[0])
+    assert "Saved to" in cli("calibrate", "rope:Rope", "--cores", 1, cwd=tmp_path).stdout
+    assert (
+        "would beat" in cli("spar", "rope:Rope", "--matches", 8, "--seed", 1, cwd=tmp_path).stdout
+    )
+    study = (
+        "study",
+        "even",
+        "rope:Rope",
+        "--matches",
+        2,
+        "--bot",
+        "easy",
+        "--cores",
+        1,
+        "--out",
+        ".",
+    )
+    assert "Draws" in cli(*study, cwd=tmp_path).stdout
+    assert "no option hp" in cli("spar", "rope:Rope", "--hp", 3, cwd=tmp_path, code=1).stderr

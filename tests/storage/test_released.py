@@ -88,8 +88,7 @@ def test_classes_goals_targets_and_links_are_kept(released):
 def test_an_open_match_goes_on(released):
     game, matches = playsense.game("connect-four"), OpenMatches(released)
     found = matches.find(game, "8", CONTENTS["open_match"]["id"])
-    # It stored only the player's moves, so the replies are those of today's opponent.
-    assert found.match.board.moves[::2] == CONTENTS["open_match"]["moves"][::2]
+    assert found.match.board.moves == CONTENTS["open_match"]["moves"]
     while not found.match.over:
         found = matches.play(game, "8", found.id, len(found.played), found.match.legal_moves()[0])
     assert len(released.curve("connect-four", "8")) == 1

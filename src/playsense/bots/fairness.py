@@ -8,6 +8,7 @@ import numpy as np
 
 from playsense.compiled import Floats
 from playsense.decision import Choice
+from playsense.errors import InputError
 from playsense.matches.match import Match
 from playsense.saving import Json
 
@@ -46,6 +47,8 @@ def fairness(matches: Iterable[Match]) -> Fairness:
         draws += match.result == 0.5
         lead_changes += _lead_changes(choices)
         for name, tally in match.tallies().items():
+            if np.shape(tally) != (2,):
+                raise InputError(f"The tally {name!r} must be an amount and what it is out of.")
             tallies[name] += tally
     early, middle, late = (blunders / np.maximum(decisions, 1)).tolist()
     total = max(float(decisions.sum()), 1.0)

@@ -16,7 +16,7 @@ def human_matches(opponent: Opponent[Any], count: int) -> Iterator[TurnMatch]:
     """Yield matches that have ended. One that the person leaves is the last."""
     if not isinstance(opponent.game, TurnGame):
         raise InputError(
-            f"The terminal plays turn-based games. For {opponent.game.name}, run `playsense serve`."
+            "The terminal plays only turn-based games. `playsense serve` has the arena."
         )
     for _ in range(count):
         match: TurnMatch = opponent.new_match(

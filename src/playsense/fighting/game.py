@@ -2,7 +2,6 @@
 
 import copy
 import dataclasses
-import inspect
 from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
@@ -14,7 +13,7 @@ from playsense.fighting.match import ArenaMatch
 from playsense.fighting.signals import evidence_of_rounds
 from playsense.games.arena.arena import Arena
 from playsense.games.arena.habits import no_habits
-from playsense.matches.catalogue import record_names, refuse_options
+from playsense.matches.catalogue import record_names, refuse_unknown_options
 from playsense.matches.game import Game, Recording
 from playsense.matches.session import PlayerSession
 from playsense.saving import FilePath
@@ -78,6 +77,5 @@ class FightingGame(Arena, Game[ArenaMatch]):
 
 
 def arena(detail: str, **options: Any) -> FightingGame:
-    unknown = options.keys() - inspect.signature(Arena).parameters.keys()
-    refuse_options("The arena", dict.fromkeys(unknown))
+    refuse_unknown_options("The arena", Arena, options)
     return FightingGame(**options)

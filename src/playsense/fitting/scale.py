@@ -153,6 +153,8 @@ def _matched_elos(samples: Sequence[Sample], guess: Floats) -> Floats:
 
 def _in_folds(samples: Sequence[Sample]) -> list[Sample]:
     """Merge the families into a few, as the time to validate grows with their square."""
+    if len({sample.family for sample in samples}) < _MOST_FOLDS:  # too few to leave out in turn
+        samples = [dataclasses.replace(sample, family=sample.player) for sample in samples]
     families = sorted({sample.family for sample in samples})
     fold = {family: str(number % _MOST_FOLDS) for number, family in enumerate(families)}
     return [dataclasses.replace(sample, family=fold[sample.family]) for sample in samples]

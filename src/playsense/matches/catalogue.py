@@ -2,6 +2,8 @@
 
 import functools
 import importlib
+import inspect
+from collections.abc import Callable
 from typing import Any
 
 from playsense.errors import InputError
@@ -39,6 +41,7 @@ def game(source: object, **options: Any) -> Any:
         named.opened_as = source, options
         return named
     if isinstance(source, type) and issubclass(source, Game):
+        refuse_unknown_options(source.__name__, source, options)
         return source(**options)
     if isinstance(source, Game):
         refuse_options(source.name, options)
@@ -55,6 +58,11 @@ def record_names() -> dict[str, str]:
 def refuse_options(name: str, options: dict[str, Any]) -> None:
     if options:
         raise InputError(f"{name} has no option {min(options)}.")
+
+
+def refuse_unknown_options(name: str, make: Callable[..., object], options: dict[str, Any]) -> None:
+    known = inspect.signature(make).parameters
+    refuse_options(name, {option: None for option in options if option not in known})
 
 
 def _by_name(name: str, options: dict[str, Any]) -> Any:

@@ -23,6 +23,7 @@ from playsense.profiles.answers import Answer, MatchAnswer
 from playsense.profiles.fields import checked_name
 from playsense.profiles.playing import match_event, opponent_for
 from playsense.profiles.store import Store
+from playsense.service.released_boards import released_board
 from playsense.storage.cache import Cache
 from playsense.storage.errors import ConflictError, NotFoundError
 from playsense.storage.schema import open_matches
@@ -136,9 +137,8 @@ class OpenMatches:
     def _leave(self, game: TurnGame, row: _Row) -> None:
         if row.expires is None:  # it is on the record
             return
-        # With no board, the player has not moved, or moved in a position that is not known.
-        found = self._replayed(game, row) if row.board else None
-        if found is None or not (found.played or found.match.over) or self._recorded(row):
+        found = self._replayed(game, row)
+        if not (found.played or found.match.over) or self._recorded(row):
             with self._store.database.writing() as connection:
                 connection.execute(
                     open_matches.delete().where(_COLUMNS.id == row.id, _same_place(row))
@@ -168,17 +168,18 @@ class OpenMatches:
 
     def _replayed(self, game: TurnGame, row: _Row) -> OpenMatch:
         moves, found = json.loads(row.moves), self._cache.take(row.id)
-        board = json.loads(row.board or "null")
+        if row.board is None and moves:
+            opponent = Opponent.from_json(json.loads(row.opponent), game)
+            board = released_board(game, opponent, row.first, moves)
+        else:
+            board = json.loads(row.board or "null")
         if found is None or found.played != moves[: len(found.played)]:
             found = _begun(game, row)
             found.await_reply()
         with suppress(InputError):  # other replies may have made a move illegal
             for move in moves[len(found.played) :]:
                 found.play(move)
-        if board is None:
-            if found.played != moves or (found.match.over and not self._recorded(row)):
-                raise NotFoundError("This match is from an earlier version, and cannot go on.")
-        elif found.played != moves or found.match.board.moves != board:
+        if board is not None and (found.played != moves or found.match.board.moves != board):
             found = _begun(game, row)
             found.restore(moves, board)
         if row.ending and not found.match.over:

@@ -18,7 +18,6 @@ from playsense.matches.opponent import Opponent
 from playsense.parallel import spread
 
 SETTLING_MATCHES = 10
-NEAR_GAP = 30
 
 _STEP_UP, _STEP_TOLERANCE, _MOST_PAIRS = 200, 60, 6
 
@@ -98,6 +97,9 @@ def _run(series: Series) -> tuple[dict[str, Any], list[dict[str, Any]]]:
         for number, match in enumerate(played, 1):
             report = match.report(review=False)
             figures = {"result": report.result, "gap": report.gap, "hva": report.hva}
+            figures["greatest_lead"] = max(
+                (it.decision.scale for it in match.decisions), default=None
+            )
             rows.append(labels | {"match": number, "settled": number > settling} | figures)
             if number > settling:
                 yield match

@@ -6,10 +6,11 @@ import numpy as np
 import polars as pl
 
 from playsense.saving import FilePath
-from playsense.studies.evenness import NEAR_GAP, SETTLING_MATCHES, Evenness
+from playsense.studies.evenness import SETTLING_MATCHES, Evenness
 from playsense.studies.plots import COLOURS, panels
 from playsense.studies.report import Report
 
+_NEAR, _DRAWN = 0.1, 0.5  # shares of the greatest lead: a close finish, and the edge of the plot
 _NAMES = {"rosas": "ROSAS, as published", "even": "Ours"}
 
 
@@ -23,6 +24,10 @@ def headline(study: Evenness) -> list[list[str]]:
 
 def _even_rows(table: pl.DataFrame, style: str) -> pl.DataFrame:
     return table.filter(opponent=style, target=0.5)
+
+
+def _greatest_lead(study: Evenness) -> float:
+    return float(study.matches["greatest_lead"].drop_nulls().to_numpy().max())
 
 
 def _figures(study: Evenness, style: str) -> dict[str, str]:
@@ -46,10 +51,10 @@ def _figures(study: Evenness, style: str) -> dict[str, str]:
         figures[f"{label[0].upper()}{label[1:]}, by bot"] = span
     if matches["gap"].null_count():
         return figures
-    gaps = matches["gap"].to_numpy()
+    gaps, near = matches["gap"].to_numpy(), _NEAR * _greatest_lead(study)
     return figures | {
         f"Final {study.game.score_name} gap, mean ± sd": f"{gaps.mean():+.1f} ± {gaps.std():.1f}",
-        f"Within {NEAR_GAP}": f"{np.mean(np.abs(gaps) <= NEAR_GAP):.1%}",
+        f"Within {near:g}": f"{np.mean(np.abs(gaps) <= near):.1%}",
     }
 
 
@@ -92,12 +97,12 @@ def _add_scores(report: Report, study: Evenness) -> None:
 
 def _add_gaps(report: Report, study: Evenness) -> None:
     report.heading(f"Final {study.game.score_name} gaps")
+    edge = _DRAWN * _greatest_lead(study)
+    bins = (edge / 40 * np.arange(-40.5, 41)).tolist()
     x, y = f"the opponent's {study.game.score_name} less the player's", "share of matches"
     with panels(list(_NAMES.values()), x=x, y=y) as (figure, axes):
         for number, (style, panel) in enumerate(zip(_NAMES, axes, strict=True)):
-            gaps = _even_rows(study.matches, style)["gap"].to_numpy().clip(-200, 200)
+            gaps = _even_rows(study.matches, style)["gap"].to_numpy().clip(-edge, edge)
             shares = np.full(len(gaps), 1 / max(len(gaps), 1))
-            panel.hist(
-                gaps, np.arange(-202.5, 205, 5).tolist(), weights=shares, color=COLOURS[1 + number]
-            )
-    report.figure("gaps", figure, caption="Gaps past ±200 are drawn at the edges.")
+            panel.hist(gaps, bins, weights=shares, color=COLOURS[1 + number])
+    report.figure("gaps", figure, caption=f"Gaps past ±{edge:g} are drawn at the edges.")

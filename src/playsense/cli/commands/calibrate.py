@@ -76,7 +76,9 @@ def calibrate(
                 "The ladder:",
                 ", ".join(f"{bot} {elo:.0f}" for bot, elo in calibration.bots.items()),
             )
-            heading = "On bots that were left out of the fit (live: already fairly well matched):"
+            heading = (
+                "On bots that were left out of the fit, and fairly well matched from the start:"
+            )
             _print_accuracy(heading, calibration.accuracy)
     calibration.save(path := out or calibration_path(calibration.game))
     print(f"\nSaved to {path}")
@@ -121,9 +123,9 @@ def _accept(fitted: "ScaleOnPeople") -> "Calibration":
 
 def _print_accuracy(heading: str, rows: Sequence["Accuracy"]) -> None:
     print(f"\n{heading}")
-    print("evidence  matches  ratings  Spearman  RMSE  (of the truth)  90% intervals cover")
+    print("evidence  matches  ratings  Spearman  RMSE  truth's own error  90% intervals cover")
     for row in rows:
         print(
             f"{row.kind:8}  {row.matches:7}  {row.ratings:7}  {row.spearman:8.2f}  "
-            f"{row.rmse:4.0f}  {row.truth_error:14.0f}  {row.coverage:19.0%}"
+            f"{row.rmse:4.0f}  {row.truth_error:17.0f}  {row.coverage:19.0%}"
         )

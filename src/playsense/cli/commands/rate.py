@@ -23,7 +23,7 @@ def rate(
     name: of_game.GameName,
     files: Annotated[
         list[str],
-        typer.Argument(metavar="FILE...", help="Key logs, .dat replays, move lists or results."),
+        typer.Argument(metavar="FILE...", help="Recorded games in the game's format, or results."),
     ],
     names: Columns = None,
     scores: Columns = None,
