@@ -7,6 +7,8 @@
 /** @typedef {{mean: number, low: number, high: number}} Liking */
 /** @typedef {{turn: number, noticed: number, before: string, after: string}} Shift */
 /** @typedef {{turns: number, estimate: Record<string, Liking>, shifts: Shift[]}} Taste */
+/** An open end of the interval is null. @typedef {{elo: number, low: number | null, high: number | null}} Rating */
+/** @typedef {{rating: Rating, summary: string, matches: number, left: number}} Standing */
 /** @typedef {{game: string, player: string, token?: string}} Owner */
 /** @typedef {{route: string, body?: string, keep?: boolean}} Question */
 /** @typedef {Question & {owner: Owner, settle(answer: any): void}} Job */
@@ -91,6 +93,29 @@ export class Playsense {
    */
   async record(level, result) {
     return (await this.send("results", { level, result }))?.next ?? this.level;
+  }
+
+  /**
+   * End a match of scored moves as the player's loss.
+   * @param {string} [match] If given, it must be the match under way.
+   * @returns {Promise<Standing | null>}
+   */
+  resign(match) {
+    return this.send("resign", { match });
+  }
+
+  /**
+   * End a match of scored moves that the player has left. It counts for what it showed.
+   * @param {string} [match] If given, it must be the match under way.
+   * @returns {Promise<Standing | null>}
+   */
+  leave(match) {
+    return this.send("leave", { match });
+  }
+
+  /** @returns {Promise<Standing | null>} */
+  rating() {
+    return this.read("rating");
   }
 
   /**

@@ -254,3 +254,16 @@ def test_the_sample_game(run, service, relay, recorded, tmp_path, up):
     assert types.count("choice") == types.count("result") == (8 if up else 0)
     assert levels[-1] > levels[0] if up else set(levels) == {1}
     assert "It opens" in news and ("You seem to like" if up else "is down") in status
+
+
+def test_matches_are_resigned_and_left_and_an_open_end_is_null(run):
+    left, rating, refusals = run("""
+        client.send("moves", {"match": "first", "scores": {"a": 0}})
+        var gone = await client.leave("first").done
+        for number in 12:
+            client.send("moves", {"scores": {"a": 0}, "strength": 0})
+            await client.resign().done
+        var standing = await client.rating().done
+        report([gone["left"], standing["rating"], refusals])
+    """)
+    assert (left, rating["low"], refusals) == (1, None, []) and rating["high"] > rating["elo"]

@@ -190,3 +190,16 @@ def test_the_sample_game(page, clients, site, service, relay, player, recorded, 
     types = [event["type"] for event in recorded("lockpick")]
     assert types.count("choice") == types.count("result") == (8 if up else 0)
     assert levels[-1] > levels[0] if up else set(levels) == {1}
+
+
+def test_matches_are_resigned_and_left_and_an_open_end_is_null(run):
+    left, rating, refusals = run("""
+        await client.send("moves", { match: "first", scores: { a: 0 } });
+        const { left } = await client.leave("first");
+        for (let match = 0; match < 12; match++) {
+            await client.send("moves", { scores: { a: 0 }, strength: 0 });
+            await client.resign();
+        }
+        return [left, (await client.rating()).rating, refusals];
+    """)
+    assert (left, rating["low"], refusals) == (1, None, []) and rating["high"] > rating["elo"]

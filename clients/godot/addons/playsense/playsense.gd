@@ -69,6 +69,22 @@ func record(played_level, result: float) -> Reply:
 	return _wanting("next", send("results", {"level": played_level, "result": result}))
 
 
+## End a match of scored moves as the player's loss. Get what `rating` gives.
+func resign(match_id = null) -> Reply:
+	return send("resign", {"match": match_id})
+
+
+## End a match of scored moves that the player has left. It counts for what it showed.
+func leave(match_id = null) -> Reply:
+	return send("leave", {"match": match_id})
+
+
+## Get the player's "rating", "summary", "matches" and "left", or null. The rating has "elo", "low"
+## and "high". An open end of that interval is null, so keep neither in a typed float.
+func rating() -> Reply:
+	return read("rating")
+
+
 ## Get a kind worth adding to this offer, or null. Hints: "kinds" (all of them), "fresh", "quest".
 func probe(offered: Array, hints := {}) -> Reply:
 	var fields := hints.duplicate()
