@@ -19,19 +19,6 @@ navigator.getGamepads = () => [null, pad];
 """
 
 
-@pytest.fixture
-def page(browser, player):
-    """A page that must raise no error, and load nothing from elsewhere."""
-    page, errors, addresses = browser.new_page(viewport={"width": 1100, "height": 700}), [], []
-    page.on("pageerror", lambda error: errors.append(error))
-    page.on("request", lambda request: addresses.append(request.url))
-    page.add_init_script(f"sessionStorage.player ??= '{player}'")
-    yield page
-    page.close()
-    assert errors == []
-    assert all(address.startswith("http://127.0.0.1:") for address in addresses)
-
-
 def tab_to(page, target):
     expect(target).to_be_visible()
     for _ in range(80):

@@ -2,13 +2,15 @@
 
 import asyncio
 from dataclasses import dataclass
+from typing import Annotated
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Query, Request
 from pydantic_core import from_json
 
 from playsense.errors import InputError
 from playsense.groups import classes, players, tokens
 from playsense.profiles import transfer
+from playsense.profiles.fields import LONGEST_ID
 from playsense.profiles.store import Store
 from playsense.service.context import (
     PLAYER,
@@ -20,9 +22,13 @@ from playsense.service.context import (
     caller_of,
 )
 from playsense.service.settings import IMPORT_BYTES
+from playsense.story import WORLDS
 
 router = APIRouter(tags=["players"])
 
+_PAGES = {"arena": "./", "connect-four": "connect-four.html"} | {
+    world: f"story.html?world={world}" for world in WORLDS
+}
 _AN_EXPORT = {"format": "playsense.profile", "version": 1, "game": "town", "player": "p3"}
 _BODY = {"schema": {"type": "object"}, "example": _AN_EXPORT | {"events": []}}
 
@@ -43,6 +49,17 @@ class PlayerView:
     player: str
     name: str
     games: dict[str, int]
+    class_page: str | None
+    """The address of the page on which their class plays its game, if there is such a page."""
+    assigned: bool
+    """Whether their target win rate has been set for them, so that they have no say in it."""
+
+
+@dataclass(frozen=True)
+class NameView:
+    refusal: str | None
+    known: bool
+    """Whether anyone has played under it."""
 
 
 @dataclass(frozen=True)
@@ -83,10 +100,22 @@ def delete_profile(context: OperatorForPlayer) -> Deleted:
 
 @router.get("/v1/players/{player}")
 def read_player(service: Anyone, request: Request, player: PlayerId) -> PlayerView:
-    """A player's name on the roster, and their number of events in each game."""
+    """A player's name on the roster, their class's page, and their events in each game."""
     caller_of(request).check_access(player)
-    place = classes.class_of(service.store, player)
-    return PlayerView(player, place[2].name if place else "", service.store.games(player))
+    store = service.store
+    place = classes.class_of(store, player)
+    name, page = (place[2].name, _PAGES.get(place[1].game)) if place else ("", None)
+    return PlayerView(player, name, store.games(player), page, store.target(player) is not None)
+
+
+@router.get("/v1/names")
+def check_name(service: Operator, name: Annotated[str, Query(examples=["p1"])]) -> NameView:
+    """Whether a name that someone has typed can be a player's id."""
+    try:
+        return NameView(None, bool(service.store.games(name)))
+    except InputError:
+        rule = f"1 to {LONGEST_ID} printable characters with no slash, and not only dots"
+        return NameView(f"That name cannot be used. A name has {rule}.", False)
 
 
 @router.get("/v1/players/{player}/export")

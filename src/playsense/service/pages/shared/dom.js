@@ -30,5 +30,27 @@ export const percent = (share) => (share == null ? "–" : `${Math.round(100 * s
 
 export const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
 
-export const isTyping = (event) =>
-  event.target.matches("input, select") || event.ctrlKey || event.metaKey || event.altKey;
+export const isTyping = ({ target, ctrlKey, metaKey, altKey }) =>
+  target.matches("input, select, textarea, dialog, dialog *") || ctrlKey || metaKey || altKey;
+
+/** Show a modal dialog, which is removed when it closes. */
+export function openDialog(title, ...content) {
+  const attributes = { class: "card prompt", "aria-label": title, onclose: () => dialog.remove() };
+  const dialog = html("dialog", attributes, html("h2", { class: "verdict" }, title), content);
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+/** Ask before something that cannot be undone. Resolves to whether `action` was pressed. */
+export function confirmed(question, consequence, action) {
+  const buttons = [
+    html("button", { class: "danger", value: "yes" }, action),
+    html("button", { autofocus: "" }, "Cancel"),
+  ];
+  const form = html("form", { method: "dialog", class: "row" }, buttons);
+  const dialog = openDialog(question, html("p", {}, consequence), form);
+  return new Promise((resolve) =>
+    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes")),
+  );
+}

@@ -7,6 +7,14 @@ import { call, path } from "./session.js";
 const VERDICTS = { 1: "You won", 0.5: "A draw", 0: "You lost" };
 const BINS = 15;
 
+const additions = [];
+
+/**
+ * Show something of your own, such as questions, at the top of the report on a match that has just
+ * ended. `make(report, player)` gives an element or nothing, or a promise of either.
+ */
+export const afterMatch = (make) => additions.push(make);
+
 export const verdict = (report) => VERDICTS[report.result] ?? "You left";
 
 /**
@@ -19,12 +27,14 @@ export async function showReport(report, player, game) {
   const [history, mastery] = await Promise.all(
     ["history", "mastery"].map((part) => call("GET", `${address}/${part}`)),
   );
+  const added = await Promise.all(additions.map((make) => make(report, player)));
   const margin = report.gap ? ` by ${Math.abs(report.gap)} health` : "";
   const heading = html("h2", { class: "verdict", tabindex: -1 }, verdict(report) + margin);
   const again = html("button", { class: "primary", onclick: game.again }, "Play again");
   fill(
     byId("report"),
     html("div", { class: "row wide" }, heading, again),
+    added.map((it) => it && html("div", { class: "wide" }, it)),
     ratingCard(report, history.matches, mastery),
     leadCard(report, game),
     effortCard(report, game.unit),

@@ -1,6 +1,9 @@
-// Who is playing, the page's header, and calls to the service.
+// Who is playing, and the page's header. Pages also reach the service through this module.
 
-import { byId, fill, html } from "./dom.js";
+import { call, complain, insist, path } from "./connection.js";
+import { fill, html, note, openDialog } from "./dom.js";
+
+export * from "./connection.js";
 
 const PAGES = {
   Arena: "./",
@@ -13,83 +16,90 @@ const PAGES = {
 function takeToken() {
   const linked = new URLSearchParams(location.hash.slice(1)).get("token");
   if (!linked) return false;
-  sessionStorage.token = linked;
+  signIn(linked);
   history.replaceState(null, "", location.pathname + location.search);
   return true;
 }
 takeToken();
 addEventListener("hashchange", () => takeToken() && location.reload());
 
-/** Make an address from a template, with each value escaped. */
-export const path = (parts, ...values) => String.raw(parts, ...values.map(encodeURIComponent));
-
-export async function request(method, address, body) {
-  const headers = sessionStorage.token ? { Authorization: `Bearer ${sessionStorage.token}` } : {};
-  if (body && !(body instanceof Blob)) {
-    headers["Content-Type"] = "application/json";
-    body = JSON.stringify(body);
-  }
-  const response = await fetch(`v1/${address}`, { method, headers, body }).catch(() => {
-    throw new Error("The service cannot be reached.");
-  });
-  if (response.ok) return response;
-  const { detail } = await response.json().catch(() => ({ detail: response.statusText }));
-  throw Object.assign(new Error(detail), { status: response.status });
+function signIn(token) {
+  sessionStorage.token = token.replace(/[^!-~]/g, ""); // fetch would refuse to send the rest
+  sessionStorage.arriving = true;
 }
 
-export const call = async (method, address, body) => (await request(method, address, body)).json();
-
-export function connect(address, hello, onMessage) {
-  const socket = new WebSocket(new URL(`v1/${address}`, location.href.replace(/^http/, "ws")));
-  socket.onopen = () => socket.send(JSON.stringify({ token: sessionStorage.token, ...hello }));
-  socket.onmessage = ({ data }) => {
-    const message = JSON.parse(data);
-    if (message.type === "error") complain(message.detail);
-    else onMessage(message);
-  };
-  return socket;
-}
-
-export function complain(text) {
-  byId("problem").textContent = text;
-  byId("problem").hidden = !text;
-}
-
-addEventListener("unhandledrejection", (event) => complain(event.reason.message));
-
-/** Draw the header, and return the player and whether tokens are in use. */
+/** Draw the header, and return the service's status with the `player`. */
 export async function enter(page) {
-  const status = await call("GET", "status").catch(askForToken);
-  const player = status.learner ?? sessionStorage.player ?? localStorage.player ?? "guest";
+  const status = await insist("GET", "status").catch(askForToken);
+  const { arriving } = sessionStorage;
+  delete sessionStorage.arriving;
+  if (arriving && status.learner && page === "Arena") await openClassGame(status.learner);
+  // Each tab keeps its player, whatever name is typed in another.
+  const player = status.learner ?? (sessionStorage.player ??= localStorage.player ?? "guest");
   const links = Object.entries(PAGES)
     .filter(([name]) => name !== "Class" || !status.learner)
     .map(([name, href]) =>
       html("a", { href, "aria-current": name === page ? "page" : null }, name),
     );
+  const who = ["Playing as ", html("strong", {}, player)];
   fill(
     document.querySelector("header"),
     html("b", {}, html("img", { src: "shared/icon.svg", alt: "", width: 24 }), "playsense"),
     html("nav", {}, links),
     status.learner
-      ? html("span", { class: "note" }, `Playing as ${player}`)
-      : page !== "Class" && nameField(player),
+      ? html("span", { class: "who note" }, who)
+      : page !== "Class" && html("button", { class: "who", onclick: () => askName(player) }, who),
     status.tokens && html("button", { onclick: signOut }, "Sign out"),
   );
   return { ...status, player };
 }
 
-function nameField(player) {
-  const onchange = ({ target }) => {
-    if (!target.reportValidity()) return;
-    sessionStorage.player = localStorage.player = target.value.trim() || "guest";
+async function openClassGame(learner) {
+  const { class_page } = await insist("GET", path`players/${learner}`);
+  if (class_page === null || class_page === PAGES.Arena) return;
+  location.replace(class_page);
+  await new Promise(() => {});
+}
+
+/** The dialog stays until the name is accepted, so no one plays on another's record unawares. */
+function askName(player) {
+  const field = html("input", { value: player, maxlength: 128, autocomplete: "off" });
+  const hint = html("p", { class: "note", role: "status" }, "Each name has its own record.");
+  const typed = () => field.value.trim();
+  const check = async () => {
+    const name = typed();
+    const { refusal, known } = await call("GET", path`names?name=${name}`);
+    if (name !== typed()) return false;
+    field.ariaInvalid = Boolean(refusal);
+    hint.className = refusal ? "note danger" : "note";
+    hint.textContent =
+      refusal ??
+      (known ? "Welcome back: this name has a record." : "This name starts a new record.");
+    return !refusal;
+  };
+  const onsubmit = async (event) => {
+    event.preventDefault();
+    if (!(await check())) return;
+    if (typed() === player) return dialog.close();
+    sessionStorage.player = localStorage.player = typed();
     location.reload();
   };
-  const rules = {
-    maxlength: 128,
-    pattern: "(?!\\.\\.?$)[^\\/]*",
-    title: "Any name without a slash",
-  };
-  return html("label", {}, "Playing as ", html("input", { value: player, onchange, ...rules }));
+  const dialog = openDialog(
+    "Who is playing?",
+    html(
+      "form",
+      { onsubmit, oninput: check },
+      html("label", {}, "Your name ", field),
+      hint,
+      html(
+        "p",
+        { class: "row" },
+        html("button", { class: "primary" }, "Use this name"),
+        html("button", { type: "button", onclick: () => dialog.close() }, "Cancel"),
+      ),
+    ),
+  );
+  field.select();
 }
 
 function signOut() {
@@ -99,11 +109,11 @@ function signOut() {
 
 function askForToken(error) {
   if (error.status !== 401) throw error;
-  if (sessionStorage.token) complain("That token is not valid. It may have been replaced.");
-  const field = html("input", { type: "password", required: "", pattern: "\\s*[!-~]+\\s*" });
+  if (sessionStorage.token) complain(error.message);
+  const field = html("input", { type: "password", required: "" });
   const onsubmit = (event) => {
     event.preventDefault();
-    sessionStorage.token = field.value.trim().split("#token=").pop();
+    signIn(field.value.split("token=").pop().split("&")[0]);
     location.reload();
   };
   const label = html("label", {}, "Your token or sign-in link ", field);
@@ -111,6 +121,7 @@ function askForToken(error) {
   fill(
     document.querySelector("main"),
     html("form", { class: "card row", onsubmit }, label, button),
+    note("A learner signs in by opening the link that their instructor gave them."),
   );
   field.focus();
   return new Promise(() => {});
