@@ -110,7 +110,7 @@ def play_orchard(game, liked, reaction):
     """A simulated player, who needs about `reaction` frames for each step of the basket."""
     dice, wins, caught = random.Random(1), [], Counter()
     while len(wins) < 120:
-        row, rounds = game.row, game.difficulty.matches
+        row, rounds = game.row, game.rounds.attempts
         safe = [lane for lane, thing in enumerate(row) if thing != "rock"]
         goal = row.index(liked) if liked in row else min(safe, key=lambda n: abs(n - game.basket))
         caught[liked in row] += 1
@@ -118,7 +118,7 @@ def play_orchard(game, liked, reaction):
             game.step(
                 (goal > game.basket) - (goal < game.basket) if dice.random() * reaction < 1 else 0
             )
-        if game.difficulty.matches > rounds:
+        if game.rounds.attempts > rounds:
             wins.append("won" in game.news)
     return sum(wins[20:]) / 100, caught[True] / caught.total()
 
@@ -129,8 +129,8 @@ def test_the_orchard_fits_its_speed_and_its_fruit_to_the_player(example):
         game = example("orchard").Orchard(seed=1)
         win_rate, rows_with_liked = play_orchard(game, liked, reaction)
         assert 0.55 < win_rate < 0.85 and rows_with_liked > 0.9
-        assert game.taste.recommend() == liked
-        speeds.append(game.speed)
+        assert next(iter(game.fruit.likes())) == liked
+        speeds.append(game.round["speed"])
     assert speeds[1] > 1.5 * speeds[0]
 
 

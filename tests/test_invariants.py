@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 import playsense
-from playsense import Difficulty, InputError, Matcher, Opponent, Taste
+from playsense import Content, Difficulty, Director, InputError, Matcher, Opponent, Taste
 from playsense.skill.evidence import Evidence
 from playsense.skill.skill import Skill
 from playsense.taste import bandits
@@ -78,6 +78,34 @@ def difficulty(levels, *, draws=True):
     return Model(make, step, lambda it: (it.next(), it.rating()), refusals, draws=draws)
 
 
+def director(content):
+    def step(model, dice):
+        offers = []
+        for _ in range(25):
+            offers.append(offer := model.offer(2))
+            model.observe(offer, dice.choice([*offer, offer, None]))
+            for _ in range(4):
+                model.record(dice.choice(offer), dice.random())
+        model.away(dice.random())
+        return offers
+
+    refusals = [
+        lambda it: it.record("no such item", 1),
+        lambda it: it.record(it.next(), 1.5),
+        lambda it: it.observe(it.offer(2), "no such item"),
+        lambda it: it.offer(0),
+        lambda it: it.away(math.nan),
+        lambda it: it.aim_at(0.9, [0.3, -0.3]),
+    ]
+    return Model(
+        partial(Director, content, rhythm=[0.1, -0.1], repeat=True),
+        step,
+        lambda it: (it.predict(it.offer(3)), it.chance(it.next()), it.likes(), it.why(it.next())),
+        refusals,
+        steps=12,
+    )
+
+
 def matcher_step(model, dice):
     """End one match and begin the next, so that every save falls in the middle of a match."""
 
@@ -113,6 +141,8 @@ MODELS = {
     "difficulty by name": difficulty(["easy", "normal", "hard"]),
     "difficulty by whole number": difficulty((1, 20)),
     "difficulty by real number": difficulty((0.0, 1.0), draws=False),
+    "director of items": director(Content({f"item {n}": [f"tag {n % 4}"] for n in range(10, 30)})),
+    "director of knobs": director(Content(knobs={"speed": (1.0, 5.0), "enemies": (2, 30)})),
     "matcher": Model(
         Matcher,
         matcher_step,

@@ -1,5 +1,7 @@
 # ruff: noqa: TID252 (lazy_loader reads relative imports only)
 from .bots.sparring import spar as spar
+from .content.content import Content as Content
+from .content.director import Director as Director
 from .decision import Choice as Choice
 from .decision import Decision as Decision
 from .errors import InputError as InputError

@@ -80,22 +80,34 @@ def spread(
     if len(calls) < 2:
         return [call() for call in calls]
     results = _on_cluster(calls, place.client) if place.client else _on_cores(calls, place.cores)
-    console = Console(stderr=True)
-    with closing(results):
-        if not console.is_terminal:
-            return list(_logged(results, len(calls), label))
-        with Progress(console=console, transient=True) as progress:
-            return list(progress.track(results, len(calls), description=label))
+    with closing(results), showing_progress(label) as show:
+        done = []
+        for result in results:
+            done.append(result)
+            show(len(done) / len(calls))
+        return done
 
 
-def _logged(results: Iterable[_Result], total: int, label: str) -> Iterator[_Result]:
-    """With no terminal for a bar, long work still says now and then how far it is."""
-    said_at = time.monotonic()
-    for done, result in enumerate(results, 1):
+@contextmanager
+def showing_progress(label: str) -> Iterator[Callable[[float], None]]:
+    """Yield a function that takes the share of the work that is done, and moves a bar.
+
+    With no terminal for a bar, long work still says now and then how far it is.
+    """
+    console, said_at = Console(stderr=True), time.monotonic()
+
+    def log(share: float) -> None:
+        nonlocal said_at
         if time.monotonic() - said_at > _SILENT_SECONDS:
             said_at = time.monotonic()
-            logging.getLogger("playsense").warning("%s: %d%% done.", label, 100 * done // total)
-        yield result
+            logging.getLogger("playsense").warning("%s: %d%% done.", label, 100 * share)
+
+    if not console.is_terminal:
+        yield log
+        return
+    with Progress(console=console, transient=True) as progress:
+        task = progress.add_task(label, total=1)
+        yield lambda share: progress.update(task, completed=share)
 
 
 def _as_job(call: Callable[[], _Result]) -> _Result:

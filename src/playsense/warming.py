@@ -24,6 +24,22 @@ def _taste() -> None:
     taste.shares(), taste.suspicion
 
 
+def _director() -> None:
+    from playsense.content.content import Content
+    from playsense.content.director import Director
+    from playsense.content.liking import refresh
+    from playsense.content.tables import new_state
+
+    for content in (Content({"a": ["x"], "b": ["y"]}), Content(knobs={"speed": (0, 1)})):
+        director = Director(content, seed=0)
+        offer = director.offer(2)
+        director.observe(offer, offer[0])
+        director.record(offer[0], 1)
+        director.away(1)
+        director.predict(offer), director.chance(offer[0]), director.likes()
+    refresh(content.tables[0], new_state(*content.tables))  # only fitted content needs it
+
+
 def _matcher() -> None:
     from playsense.matches.matcher import Matcher
 
@@ -51,6 +67,7 @@ def _story() -> None:
 PARTS = {
     "arena": _arena,
     "taste": _taste,
+    "director": _director,
     "matcher": _matcher,
     "connect-four": _connect_four,
     "story": _story,

@@ -226,11 +226,11 @@ def test_levels_that_share_nothing_give_a_wide_interval(levels):
     assert new.matches == 200
 
 
-@pytest.mark.parametrize(("chance", "side"), [(1, "above"), (0, "below")])
+@pytest.mark.parametrize(("chance", "side"), [(1, "too strong"), (0, "too weak")])
 def test_it_says_when_no_level_holds_the_player(chance, side):
-    assert settled((1, 20), lambda _: chance).out_of_range() == side
-    assert settled((1, 20), even_at_12).out_of_range() is None
-    assert Difficulty((1, 20)).out_of_range() is None
+    assert settled((1, 20), lambda _: chance).out_of_reach() == side
+    assert settled((1, 20), even_at_12).out_of_reach() is None
+    assert Difficulty((1, 20)).out_of_reach() is None
 
 
 @pytest.mark.parametrize("result", [0, 1])
@@ -239,7 +239,7 @@ def test_the_interval_past_the_last_level_is_wide_and_the_way_back_is_short(resu
     low, high = difficulty.rating().low, difficulty.rating().high
     assert high - low >= 19 and (low if result else high) == (20 if result else 1)
     play(difficulty, even_at_12, np.random.default_rng(1), 20)
-    assert difficulty.out_of_range() is None and abs(difficulty.next() - 12) < 4
+    assert difficulty.out_of_reach() is None and abs(difficulty.next() - 12) < 4
 
 
 def test_a_win_never_lowers_the_rating_nor_a_loss_raises_it():
@@ -269,6 +269,13 @@ def test_a_player_who_returns_rusty_gets_easier_levels_for_a_while():
         difficulty.away(days=30)
         results += play(difficulty, even_at(45), random, 10)
     assert np.mean(results) > 0.55
+
+
+def test_a_score_counts_for_what_it_is():
+    difficulty = Difficulty((1, 20))
+    for _ in range(60):
+        difficulty.record(10, 0.8)
+    assert difficulty.chance(10) == pytest.approx(0.8, abs=0.03)
 
 
 def test_a_night_away_changes_little():

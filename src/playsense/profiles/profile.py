@@ -8,7 +8,6 @@ from typing import Any, cast
 
 from playsense.errors import InputError
 from playsense.matches.matcher import Matcher
-from playsense.matches.report import OutOfReach
 from playsense.profiles import answers, events
 from playsense.profiles.answers import Answer
 from playsense.profiles.points import Point
@@ -27,7 +26,6 @@ MODEL = "profile2," + ",".join(
     for part in (Taste, Skill, Matcher, Difficulty)
 )
 MOST_MOVES = 10_000  # in one match
-_OUT_OF_REACH: dict[str | None, OutOfReach] = {"above": "too strong", "below": "too weak"}
 
 
 class Profile:
@@ -248,7 +246,7 @@ class Profile:
             next=difficulty.next(),
             rating=difficulty.rating(),
             target=target,
-            out_of_reach=_OUT_OF_REACH.get(difficulty.out_of_range()),
+            out_of_reach=difficulty.out_of_reach(),
         )
 
     def state(self) -> Json:

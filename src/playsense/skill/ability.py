@@ -256,7 +256,9 @@ def predict(components: Components, parameters: AbilityParameters) -> None:
         steady.variance += (parameters.steady_drift / steady.slope) ** 2
         steady.weight += stopping
         changing.weight -= stopping
-        _start_changing(steady, changing, parameters, parameters.start_rate, 0, parameters.jump_sd)
+        _start_changing(
+            steady, changing, parameters, parameters.start_rate, 0.0, parameters.jump_sd
+        )
         changing.mean += changing.trend
         changing.variance += 2.0 * changing.covariance + changing.trend_variance
         changing.variance += (parameters.changing_drift * unit) ** 2
@@ -283,10 +285,14 @@ def learn(
     return tracked_bias(parameters, bias, result - expected)
 
 
+def absence(parameters: AbilityParameters, days: float) -> float:
+    """Return the effect of so many days away, from 0 for none to 1 for very many."""
+    return days * days / (days * days + parameters.rust_days * parameters.rust_days)
+
+
 def rust(components: Components, parameters: AbilityParameters, days: float) -> None:
     """Allow for time away, after which a player is probably worse, and picks up again."""
-    effect = days * days / (days * days + parameters.rust_days**2)
-    share = effect * parameters.rust_share
+    share = absence(parameters, days) * parameters.rust_share
     for pair in range(0, len(components), 2):
         steady, changing = components[pair], components[pair + 1]
         unit = _unit(steady, parameters)
@@ -345,3 +351,11 @@ def _unit(steady: Component, parameters: AbilityParameters) -> float:
     """Return the length on the scale of one logit's worth of change."""
     ratio = steady.slope / parameters.usual_slope
     return math.pow(ratio, parameters.slope_power) / steady.slope
+
+
+FILTER_FUNCTIONS = (
+    *(sigmoid, start, rescale, mean_ability, hold, expected_result, with_flukes, chance_above),
+    *(position_for, update, predict, learn, absence, rust, tracked_bias, aim),
+    *(_start_changing, _rein_in, _unit),
+)
+"""What compiled code must register with Numba before it calls the filter."""

@@ -97,12 +97,12 @@ class Difficulty(Saveable):
         places = [self._place_at(position) for position in (mean, low, high)]
         return LevelRating(places[0], min(places), max(places))
 
-    def out_of_range(self) -> Literal["above", "below"] | None:
+    def out_of_reach(self) -> Literal["too strong", "too weak"] | None:
         """Say whether the player is clearly too strong, or too weak, for every level."""
         edge = math.log(self.target / (1 - self.target))
         if ability.chance_above(self._ability, 1.0, edge)[0] > 0.9:
-            return "above"
-        return "below" if ability.chance_above(self._ability, 0.0, edge)[0] < 0.1 else None
+            return "too strong"
+        return "too weak" if ability.chance_above(self._ability, 0.0, edge)[0] < 0.1 else None
 
     def with_levels(self, levels: Sequence[Level]) -> Self:
         """Return this player's difficulty on other levels, and leave this one as it is.

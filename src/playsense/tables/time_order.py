@@ -17,7 +17,7 @@ _Rows: TypeAlias = NDArray[np.int64]
 
 _DATE_NAME = re.compile(
     r"(event|log|client|server|utc|local|unix)?(date(time)?|(time)?stamp|epoch|ts)(utc|m?s)?"
-    r"|(created|played|logged|recorded|occurred|chosen)(at|on)?|when|datum|fecha"
+    r"|(created|played|logged|recorded|occurred)(at|on)?|chosen(at|on)|when|datum|fecha"
 )
 _PERHAPS_DATE_NAME = re.compile(r"time|date|stamp|zeit|^(day|t|at)$|ed(at|on)$")
 _TIME_NAME = re.compile(r"(event|local|utc)?(time(stamp|ofday|utc|m?s)?|clock|(uhr)?zeit|hora)")

@@ -7,6 +7,7 @@ import typer
 from typer import Argument, Option
 
 from playsense.cli.options import AsJson, Cluster, Cores, Seed
+from playsense.cli.text import plain
 
 if TYPE_CHECKING:
     from playsense.taste.logs import PlayerTaste
@@ -75,12 +76,12 @@ def _print_table(tastes: list[PlayerTaste]) -> None:
         best = list(result.preferences.items())[:_MOST_KINDS]
         more = len(result.preferences) - len(best)
         shifts = [
-            f"turn {shift.turn}: {_plain(shift.summary)}" for shift in result.shifts[-_MOST_SHIFTS:]
+            f"turn {shift.turn}: {plain(shift.summary)}" for shift in result.shifts[-_MOST_SHIFTS:]
         ]
         table.add_row(
-            _plain(result.player),
+            plain(result.player),
             f"{result.turns:,}",
-            "\n".join([_plain(kind) for kind, _ in best] + [f"({more} more)"] * (more > 0)),
+            "\n".join([plain(kind) for kind, _ in best] + [f"({more} more)"] * (more > 0)),
             "\n".join(f"{v.mean:5.1%} ({v.low:.1%} to {v.high:.1%})" for _, v in best),
             "\n".join(shifts) or "none",
             end_section=True,
@@ -90,8 +91,3 @@ def _print_table(tastes: list[PlayerTaste]) -> None:
     Console(markup=False, emoji=False, highlight=False).print(table)
     if len(tastes) > _MOST_PLAYERS:
         print(f"These are the first {_MOST_PLAYERS} of {len(tastes):,}. --out and --json give all.")
-
-
-def _plain(name: str) -> str:
-    """Keep a user's text from steering the terminal."""
-    return name if name.isprintable() else repr(name)

@@ -1,0 +1,1 @@
+"""What a game has to offer, and which of it one player gets next."""
