@@ -89,7 +89,7 @@ class ArenaSide(Match):
             signals = effort_signals(choices)
             earned = signals["effort"] * len(choices) - leads.sum()
             signals["effort_rate"] = float(earned / frames.sum() * self.arena.frames)
-            signals |= imitation_signals(self.arena, self._habits_shown())
+            signals |= imitation_signals(self.arena, self._habits_shown(), frames.sum())
             if reviewed:
                 signals |= fighter_signals(self.review(), self.rounds)
             kind: Kind = "live" if reviewed else "effort"

@@ -10,10 +10,12 @@ from playsense.decision import Choice
 from playsense.fighting.imitation import imitation_score
 from playsense.fighting.review import review_rounds
 from playsense.games.arena.arena import Arena, Round, result_of
-from playsense.games.arena.habits import no_habits
+from playsense.games.arena.habits import has_attacked, no_habits
 from playsense.games.arena.records import FRAMES_A_SECOND
 from playsense.skill.evidence import OWN, Evidence, Signals, move_signals, prefixed
+from playsense.skill.signal_model import NO_ATTEMPT
 
+_TIME_TO_ATTACK = 10 * FRAMES_A_SECOND  # in less, a player may not have found the keys
 _EVEN_SPREAD = 1.0  # health added to the spread of the values, so that a quiet moment says little
 
 
@@ -22,8 +24,9 @@ def evidence_of_rounds(rounds: Sequence[Round]) -> list[Evidence]:
     the other's too."""
     arena, habits = rounds[0].arena, (no_habits(), no_habits())
     reviews = [review_rounds(rounds, side, habits[1 - side]) for side in (0, 1)]
+    frames = sum(len(played.key_log) for played in rounds)
     own = [
-        fighter_signals(reviews[side], rounds) | imitation_signals(arena, habits[side])
+        fighter_signals(reviews[side], rounds) | imitation_signals(arena, habits[side], frames)
         for side in (0, 1)
     ]
     margin = float(np.mean([np.subtract(*played.frame.health) for played in rounds])) / arena.hp
@@ -44,8 +47,12 @@ def fighter_signals(review: Sequence[Choice], rounds: Sequence[Round]) -> Signal
     return prefixed(OWN, move_signals(review) | habit_signals(review) | pace)
 
 
-def imitation_signals(arena: Arena, habits: Floats) -> Signals:
-    return {"double": imitation_score(arena, habits, new_stream(0))}
+def imitation_signals(arena: Arena, habits: Floats, frames: int) -> Signals:
+    """`habits` are those that a fighter showed in so many frames."""
+    signals = {"double": imitation_score(arena, habits, new_stream(0))}
+    if frames >= _TIME_TO_ATTACK and not has_attacked(habits):
+        signals[NO_ATTEMPT] = 1.0
+    return signals
 
 
 def habit_signals(choices: Sequence[Choice]) -> Signals:

@@ -8,16 +8,25 @@ import numpy as np
 
 from playsense.compiled import Floats
 from playsense.skill.evidence import Evidence
-from playsense.skill.signal_model import Curve, SignalModel, brevity, circumstances, rounded
+from playsense.skill.signal_model import (
+    PART_REACH,
+    Curve,
+    SignalModel,
+    brevity,
+    circumstances,
+    rounded,
+)
 
 # A signal's part may bend twice. These are in its standard deviations, like the Elo's knots.
-_SIGNAL_KNOTS = np.array([-3.5, -0.6, 0.6, 3.5])
+_SIGNAL_KNOTS = np.array([-PART_REACH, -0.6, 0.6, PART_REACH])
 _GIVEN_KNOTS = np.array([-5.0, 5.0])
 _ELO_KNOTS = np.linspace(-4, 4, 17)
 
 _RIDGE = 2.0  # as a number of players
 _LUCK_WEIGHT = 0.6  # luck averages out over matches and style does not, so style counts for more
 _LEAST_SLOPE = 0.35  # of the mean slope, where the curve flattens at the ends of the ladder
+_SHRINKAGE = 0.05  # of the correlations, as some signals are all but copies of each other
+_NOVELTY_PRIOR = 20.0  # as a number of matches
 _LEAST_STYLE = 65.0
 _CAUTION = 1.05  # a ladder has fewer ways of being odd than the players to come
 
@@ -42,12 +51,22 @@ def fit_signal_model(samples: Sequence[Sample], given: Sequence[str]) -> SignalM
     """
     table = _Table.of(samples, given)
     model, unseen = table.fit(), np.zeros(len(samples))
+    novelty = np.zeros(len(samples))
     for family in np.unique(table.families):
         left_out = table.families == family
-        unseen[left_out] = table.rows(left_out).misses(table.rows(~left_out).fit())
+        without = table.rows(~left_out).fit()
+        unseen[left_out] = table.rows(left_out).misses(without)
+        novelty[left_out] = [
+            without.novelty(samples[row].evidence.signals) for row in np.flatnonzero(left_out)
+        ]
     flattery = max(table.luck(unseen).std() / (table.luck(table.misses(model)).std() + 1e-9), 1.0)
     noise = Curve.through(np.array(model.noise.xs), _CAUTION * flattery * np.array(model.noise.ys))
-    return dataclasses.replace(model, noise=noise, style=round(_CAUTION * table.style(unseen), 1))
+    return dataclasses.replace(
+        model,
+        noise=noise,
+        style=round(_CAUTION * table.style(unseen), 1),
+        novelty_error=_novelty_error(novelty, unseen / brevity(model.decisions, table.decisions)),
+    )
 
 
 @dataclass(frozen=True)
@@ -95,7 +114,14 @@ class _Table:
             name: _stand_in(rising.at(self.elos), parts[name].at(column))
             for name, column in zip(self.names, self.signals.T, strict=False)
         }
-        return SignalModel(parts, rising, Curve.through(elos, noises), usual, 0.0, stand_ins)
+        noise = Curve.through(elos, noises)
+        return SignalModel(parts, rising, noise, usual, 0.0, stand_ins, self._correlations())
+
+    def _correlations(self) -> list[list[float]]:
+        scores = (self.signals - self.signals.mean(0)) / (self.signals.std(0) + 1e-6)
+        shrunk = (1 - _SHRINKAGE) * scores.T @ scores / len(scores)
+        np.fill_diagonal(shrunk, 1.0)
+        return list(shrunk.round(3).tolist())
 
     def _parts(self, levels: Floats) -> dict[str, Curve]:
         means, spreads = self.signals.mean(0), self.signals.std(0) + 1e-6
@@ -142,6 +168,16 @@ class _Table:
         # A small calibration knows its own error poorly, so it assumes more.
         square = np.mean(squares) + np.std(squares) / len(squares) ** 0.5
         return float(max(square, _LEAST_STYLE**2) ** 0.5)
+
+
+def _novelty_error(novelty: Floats, misses: Floats) -> float:
+    """Fit how the squared miss grows with novelty. Until matches show it, a novelty of 1 is taken
+    to add half, as a small calibration meets few odd players."""
+    squares, centred = misses**2, novelty - novelty.mean()
+    slope = (centred @ squares + _NOVELTY_PRIOR * squares.mean() / 2) / (
+        centred @ centred + _NOVELTY_PRIOR
+    )
+    return round(float(max(slope, 0.0) ** 0.5), 1)
 
 
 def _stand_in(usual: Floats, part: Floats) -> list[float]:

@@ -160,7 +160,16 @@ def _signal_model(saved: Json) -> SignalModel:
         raise InputError("its signals and their stand-ins do not pair up.")
     decisions, style = _numbers([saved["decisions"], saved["style"]])
     usual, noise = _curve(**saved["usual"]), _curve(**saved["noise"])
-    return SignalModel(parts, usual, noise, decisions, style, stand_ins)
+    correlations = [_numbers(row) for row in saved.get("correlations", [])]
+    if correlations and not (
+        {len(correlations), *map(len, correlations)} == {len(stand_ins)}
+        and np.linalg.eigvalsh(np.add(correlations, np.transpose(correlations))).min() > 0
+    ):
+        raise InputError("its signals' correlations are not possible ones.")
+    (novelty_error,) = _numbers([saved.get("novelty_error", 0.0)])
+    return SignalModel(
+        parts, usual, noise, decisions, style, stand_ins, correlations, novelty_error
+    )
 
 
 def _people(players: int, mean: float, sd: float) -> People:

@@ -21,6 +21,7 @@ from playsense.skill.rating import (
     result_chance,
     result_likelihood,
 )
+from playsense.skill.signal_model import NO_ATTEMPT
 
 _STYLES = np.sinh(np.linspace(-2.2, 2.2, 13))[:, None]  # in standard deviations
 _STYLE_PRIOR = (1 + _STYLES**2 / 4) ** -3.5 * np.hypot(1, _STYLES)  # Student's t, by cell width
@@ -28,6 +29,8 @@ _PRIOR_WIDTH = 0.9  # of the ladder's
 # A style can suit one opponent, which no play against that opponent shows. A 90% half-width.
 _MATCH_UP = 60.0
 _LEEWAY = 700.0  # the same for the strength of an opponent who keeps the game level
+_BELOW_LADDER = 100.0  # where a player who never tries is read, and the sd of that reading
+_AWAY = -8.0  # the log likelihood of that for anyone else, so a known player may be away for once
 TOO_WIDE_TO_TELL = 0.8  # of the width before any match
 
 
@@ -56,9 +59,13 @@ class RatingFilter:
     def record(self, evidence: Evidence, against: Rating | None = None) -> None:
         """Learn from a match. `against` is the other side's rating, if it was not our opponent."""
         logs = self._result_fit(evidence, against)
-        if model := self._calibration.signal_models.get(evidence.kind):
+        if NO_ATTEMPT in evidence.signals:  # such a player can beat nobody, whatever else shows
+            lowest = min(self._calibration.bots.values()) - _BELOW_LADDER
+            logs = logs + np.logaddexp(-0.5 * ((self._grid - lowest) / _BELOW_LADDER) ** 2, _AWAY)
+        elif model := self._calibration.signal_models.get(evidence.kind):
             graded = self._calibration.graded(evidence)
-            logs = logs + model.log_likelihood(graded, self._grid + model.style * _STYLES)
+            played_like = self._grid + model.style_error(graded) * _STYLES
+            logs = logs + model.log_likelihood(graded, played_like)
         weighed = normalised(self._weights * np.exp(logs - logs.max()))
         self._weights = normalised(weighed @ changes(1.0).T)
 

@@ -6,15 +6,20 @@ the reading has Student's t noise around what is usual for the player's Elo.
 
 import functools
 import logging
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from playsense.compiled import Floats
 from playsense.skill.evidence import Evidence, Signals
 
+PART_REACH = 3.5  # a signal's part spans so many standard deviations either side of its mean
+NO_ATTEMPT = "no_attempt"  # a signal that a match has only if the player never tried to score
+
 _TAIL = 8  # degrees of freedom, so that one odd match cannot pin a rating
 _LONGEST = 2.5  # times the usual number of decisions; more count for no more
+_MOST_NOVELTY = 4.0  # a scale has seen too few matches beyond this to know its error there
 
 
 @dataclass(frozen=True)
@@ -46,11 +51,33 @@ class SignalModel:
     """The standard deviation, in Elo, of the error that more matches do not remove."""
     stand_ins: dict[str, list[float]]
     """For a missing signal: its part's intercept and slope on the usual reading, and its sd."""
+    correlations: list[list[float]] = field(default_factory=list)
+    """Of the signals in the matches that it was fitted on, in the order of their names."""
+    novelty_error: float = 0.0
+    """The further style error, in Elo, of a match whose `novelty` is 1."""
 
     @property
     def signals(self) -> set[str]:
         """The names of those that it reads."""
         return set(self.stand_ins)
+
+    def novelty(self, signals: Signals) -> float:
+        """Say how unlike the matches of the fit these signals are: 0 if no more than is usual.
+
+        It is the squared Mahalanobis distance for each signal, less its mean of 1.
+        """
+        names = sorted(self.signals)
+        known = [place for place, name in enumerate(names) if name in signals]
+        if not (known and self.correlations):
+            return 0.0
+        scores = np.array([_standard(self.parts[names[at]], signals[names[at]]) for at in known])
+        correlations = np.array(self.correlations)[np.ix_(known, known)]
+        distance = scores @ np.linalg.solve(correlations, scores) / len(known)
+        return float(np.clip(distance - 1, 0.0, _MOST_NOVELTY))
+
+    def style_error(self, evidence: Evidence) -> float:
+        """A style that the fit never saw is misread by more."""
+        return math.sqrt(self.style**2 + self.novelty_error**2 * self.novelty(evidence.signals))
 
     def log_likelihood(self, evidence: Evidence, elos: Floats) -> Floats:
         """Return how well a player who plays like each of `elos` explains the match."""
@@ -70,6 +97,12 @@ class SignalModel:
         miss = (reading - usual) / noise
         logs: Floats = -np.log(noise) - (_TAIL + 1) / 2 * np.log1p(miss**2 / (_TAIL - 2))
         return logs
+
+
+def _standard(part: Curve, value: float) -> float:
+    """Return a signal's standard score, from the span of its part."""
+    low, high = part.xs[0], part.xs[-1]
+    return PART_REACH * (2 * value - low - high) / (high - low) if high > low else 0.0
 
 
 @functools.cache  # once is enough

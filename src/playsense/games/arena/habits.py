@@ -45,6 +45,8 @@ _CATCHES, _FOLLOW_UPS = Action.THROW_HIT.value, Action.THROW_SUFFER.value
 _PRIOR_CATCHES, _PRIOR_FOLLOW_UP = 2.0, 8.0
 _CORNER = 260  # from the wall
 
+_ATTACKS = np.setdiff1d(np.arange(Action.THROW_A, ACTIONS), [_CATCHES, _FOLLOW_UPS])
+
 _SMOOTHING = 8.0  # the frames that a broader context counts for within a narrower one
 _PRIOR_STAY = 0.7
 _KEPT_A_ROUND = 0.8
@@ -84,6 +86,10 @@ def chances_from(counts: Floats) -> Floats:
         chances = (seen + _SMOOTHING * chances) / (seen.sum(3, keepdims=True) + _SMOOTHING)
     chances[..., _SUPER] = _super_chances(counts[..., _SUPER], counts[..., _COULD_PAY])
     return chances
+
+
+def has_attacked(counts: Floats) -> bool:
+    return bool(counts[..., _ATTACKS].any())
 
 
 def corner_cost(counts: Floats) -> float:
