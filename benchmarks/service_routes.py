@@ -16,10 +16,13 @@ from service_harness import Client, options, serve
 from websockets.asyncio.client import connect
 
 import playsense
-from playsense.groups import classes, progress, tokens
+from playsense.groups import classes, progress, sheets, tokens
+from playsense.groups.coaching import learner_detail
 from playsense.groups.learners import Learner
+from playsense.groups.plans import Plan, PlanChange, game_options
 from playsense.groups.players import export_player, import_player
-from playsense.groups.roster import read_roster
+from playsense.groups.previews import preview_roster
+from playsense.groups.roster import Columns, read_roster
 from playsense.profiles import transfer
 from playsense.profiles.playing import StoredTaste, keep_match, opponent_for
 from playsense.profiles.store import Store, new_event
@@ -52,7 +55,7 @@ class School:
             store.record(GAME, learner, *self.matches(MATCHES))
 
     def enrol(self):
-        classes.set_plan(self.store, self.class_id, classes.Plan(**self.plan))
+        classes.set_plan(self.store, self.class_id, Plan(**self.plan))
         classes.add_learners(self.store, self.class_id, read_roster(self.roster), "carry_on")
 
     def new_player(self, history):
@@ -184,22 +187,32 @@ def class_cases(school):
     def place(_):
         classes.add_learners(store, name, [Learner(player=school.player)])
 
-    set_plan = then_overview(lambda *it: classes.set_plan(*it[:2], classes.Plan(**it[2])))
+    set_plan = then_overview(lambda *it: classes.set_plan(*it[:2], Plan(**it[2])))
     add = then_overview(lambda *it: classes.add_learners(*it[:2], read_roster(it[2])))
     deal_out = then_overview(lambda *it: classes.deal_groups(*it[:2], classes.Deal(**it[2])))
-    yield "GET /v1/classes", lambda _: classes.class_ids(store)
+    change = then_overview(lambda *it: classes.change_plan(*it[:2], PlanChange(**it[2])))
+    yield "GET /v1/classes", lambda _: (classes.class_ids(store), game_options(store))
     yield f"GET {CLASS}", lambda _: progress.overview(store, name)
     yield f"PUT {CLASS}", set_plan, lambda: school.plan
+    yield f"POST {CLASS}/plan", change, lambda: {"targets": {"A": 0.6}}
     yield f"POST {CLASS}/roster", add, lambda: school.roster
     yield (
         f"POST {CLASS}/roster/check",
-        lambda body: classes.check_roster(store, name, read_roster(body)),
+        lambda body: preview_roster(store, name, body, Columns()),
         lambda: school.roster,
     )
     yield f"POST {CLASS}/deal", deal_out, lambda: deal, ungroup
-    yield f"POST {CLASS}/links.csv", lambda _: tokens.issue_tokens(store, school.learners)
-    yield f"GET {CLASS}/groups.csv", lambda _: progress.groups_csv(store, name)
-    yield f"GET {CLASS}/curves.csv", lambda _: progress.curves_csv(store, name)
+    for links in "links.csv", "links.xlsx":
+        yield f"POST {CLASS}/{links}", lambda _: tokens.issue_tokens(store, school.learners)
+    yield f"GET {CLASS}/class.xlsx", lambda _: sheets.workbook(store, name)
+    yield f"GET {CLASS}/groups.csv", lambda _: sheets.groups_csv(store, name)
+    yield f"GET {CLASS}/curves.csv", lambda _: sheets.curves_csv(store, name)
+    yield f"GET {CLASS}/learners/{{player}}", lambda _: learner_detail(store, name, school.player)
+    yield (
+        f"POST {CLASS}/learners",
+        lambda body: classes.add_learner(store, name, Learner(**body)),
+        lambda: {"player": school.new_id()},
+    )
     yield f"PUT {CLASS}/learners/{{player}}", place, dict
     yield (
         f"DELETE {CLASS}/learners/{{player}}",

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from service_harness import choice, load, options, serve, show
 
 from playsense.groups import classes
+from playsense.groups.plans import Plan
 from playsense.profiles.events import ChoiceEvent
 from playsense.profiles.store import Store
 from playsense.profiles.writing import Entry
@@ -31,7 +32,7 @@ def fill(store, players, draw):
 
 def fill_class(store, draw):
     roster = [classes.Learner(player=f"p{it}", group="AB"[it % 2]) for it in range(LEARNERS)]
-    classes.set_plan(store, "c", classes.Plan(game="connect-four", goal="1600"))
+    classes.set_plan(store, "c", Plan(game="connect-four", goal="1600"))
     classes.add_learners(store, "c", roster)
     for learner in roster:
         results = ({"result": draw.randrange(2), "strength": 0.3} for _ in range(MATCHES))

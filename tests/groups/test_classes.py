@@ -7,9 +7,9 @@ import xlsxwriter
 
 import playsense
 from playsense import InputError
-from playsense.groups import classes, progress, tokens
-from playsense.groups.classes import Plan
+from playsense.groups import classes, progress, sheets, tokens
 from playsense.groups.learners import Learner
+from playsense.groups.plans import Plan
 from playsense.groups.roster import read_roster
 from playsense.profiles.playing import opponent_for
 from playsense.profiles.store import Store
@@ -89,7 +89,7 @@ CALLS_WITH_AN_ID = [
     lambda store, id: OpenMatches(store).start(playsense.game("connect-four"), id, "player"),
     classes.class_of,
     progress.overview,
-    progress.curves_csv,
+    sheets.curves_csv,
     Store.target,
     classes.delete_class,
 ]
@@ -148,7 +148,7 @@ def test_the_overview_and_the_spreadsheets_tell_the_four_apart(store):
     assert (group.target, group.learners, group.mastered, group.matches) == (0.7, 4, 1, 55)
     groups, curves = (
         list(csv.DictReader(io.StringIO(export(store, "c"))))
-        for export in (progress.groups_csv, progress.curves_csv)
+        for export in (sheets.groups_csv, sheets.curves_csv)
     )
     assert [row["progress"] for row in groups] == sorted(records)
     assert Counter(row["player"] for row in curves) == {

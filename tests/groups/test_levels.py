@@ -3,8 +3,8 @@
 import pytest
 
 from playsense.groups import classes, progress
-from playsense.groups.classes import Plan
 from playsense.groups.learners import Learner
+from playsense.groups.plans import Plan
 
 
 def name(store, levels, player="p"):

@@ -3,8 +3,8 @@
 import pytest
 
 from playsense.groups import classes, players, progress, tokens
-from playsense.groups.classes import Plan
 from playsense.groups.learners import Learner
+from playsense.groups.plans import Plan
 from playsense.groups.roster import read_roster
 from playsense.storage.errors import ConflictError, ErasedError
 

@@ -52,10 +52,14 @@ class ReturningId:
     same_name: bool
 
 
+def plain_letters(name: str) -> str:
+    """Return a name without capitals, accents and apostrophes."""
+    return re.sub(r"[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", name.casefold()))
+
+
 def name_digest(name: str) -> str:
     """Digest a name so that case, accents, punctuation and the order of its words do not matter."""
-    letters = unicodedata.normalize("NFKD", name.casefold())
-    words = sorted(re.findall(r"[^\s,.\-]+", re.sub(r"[\u0300-\u036f'’]", "", letters)))
+    words = sorted(re.findall(r"[^\s,.\-]+", plain_letters(name)))
     return hashlib.sha256(" ".join(words).encode()).hexdigest() if words else ""
 
 

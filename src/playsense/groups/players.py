@@ -3,12 +3,12 @@
 from typing import Literal
 
 import sqlalchemy as sa
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from playsense.errors import InputError
 from playsense.groups.classes import enrol
 from playsense.groups.learners import Learner, enrolments_of, name_digest
-from playsense.profiles.fields import Name, checked_name, describe_errors
+from playsense.profiles.fields import Label, Name, checked_name, describe_errors
 from playsense.profiles.store import Store
 from playsense.profiles.transfer import (
     MIGRATIONS,
@@ -19,10 +19,13 @@ from playsense.profiles.transfer import (
 )
 from playsense.saving import Json, latest_version, restoring
 from playsense.storage.errors import ConflictError
+from playsense.storage.schema import enrolments
 
 
 class Enrolment(Learner):
     class_id: Name
+    joined: Label | None = None
+    earlier_groups: list[tuple[Label, Label]] = Field(default=[])
 
 
 class PlayerExport(BaseModel):
@@ -41,7 +44,14 @@ def export_player(store: Store, player: str) -> PlayerExport:
     with store.database.reading() as connection:
         records = export_records(connection, player)
         places = [
-            Enrolment(player=player, name=row.name, group=row.group_name, class_id=row.class_id)
+            Enrolment(
+                player=player,
+                name=row.name,
+                group=row.group_name,
+                class_id=row.class_id,
+                joined=row.joined,
+                earlier_groups=row.earlier_groups,
+            )
             for row in enrolments_of(connection, [player])
         ]
     latest = places.pop() if places else None
@@ -58,7 +68,15 @@ def import_player(store: Store, document: Json) -> int:
         for place in filter(None, [*export.earlier_classes, export.learner]):
             learner = Learner(player=export.player, name=place.name, group=place.group)
             enrol(store, connection, place.class_id, [learner], "carry_on")
+            _restore_times(connection, export.player, place)
     return new
+
+
+def _restore_times(connection: sa.Connection, player: str, place: Enrolment) -> None:
+    """These decide which class and which group each match counts for."""
+    if place.joined is not None:
+        row = enrolments.update().filter_by(class_id=place.class_id, player=player)
+        connection.execute(row.values(joined=place.joined, earlier_groups=place.earlier_groups))
 
 
 def _check_same_person(connection: sa.Connection, export: PlayerExport) -> None:

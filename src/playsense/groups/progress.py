@@ -1,21 +1,20 @@
-"""How a class is getting on: each learner, each group, and both as spreadsheets."""
+"""How a class is getting on: each learner, and each group."""
 
-import itertools
 import statistics
 import sys
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TypeAlias
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
 
-from playsense.groups.classes import Member, Plan, class_of, goal_of, read_class
+from playsense.groups.classes import class_of, later_classes, read_class
+from playsense.groups.members import Member, alphabetical
+from playsense.groups.plans import Plan, goal_of
 from playsense.profiles.fields import JsonRating, checked_name
 from playsense.profiles.points import Point, Unit, unit_of
-from playsense.profiles.profile import MODEL
 from playsense.profiles.store import Store
-from playsense.saving import Json
 from playsense.skill.mastery import Mastery, Progress
 from playsense.skill.rating import Rating
-from playsense.tables import csv_text
 
 _NO_GOAL = Mastery(sys.float_info.max)  # never reached, so only the trend is judged
 _TREND = 30
@@ -23,8 +22,22 @@ _Points: TypeAlias = dict[str, list[Point]]
 
 
 @dataclass(frozen=True)
+class ClassRecord:
+    """A class, with the matches that count for it."""
+
+    id: str
+    plan: Plan
+    goal: Mastery | None
+    unit: Unit
+    members: list[Member]
+    points: _Points
+    went_on_to: dict[str, str]
+
+
+@dataclass(frozen=True)
 class Standing:
-    progress: Progress
+    progress: Progress | Literal["steady"]
+    """Without a goal to fall short of, one whose rating has stopped rising is steady, not stuck."""
     goal: float | None
     mastered_at: int | None
     """The number of the match that showed mastery."""
@@ -45,10 +58,14 @@ class LearnerRow(Standing):
     last_played: str | None
     trend: list[float]
     """The latest ratings."""
+    went_on_to: str | None
+    """The class for which their later matches count."""
 
 
 @dataclass(frozen=True)
 class GroupRow:
+    """A match, and the rating or mastery that it showed, count for the group it was played in."""
+
     group: str
     target: float | None
     learners: int
@@ -57,7 +74,7 @@ class GroupRow:
     left: int
     score: float | None
     rating: float | None
-    """The mean, over those who have played."""
+    """The mean, over those whose latest match was in this group."""
     matches_to_mastery: float | None
     """The median, over those who have reached it."""
 
@@ -83,7 +100,7 @@ def standing(points: Sequence[Point], goal: Mastery | None, unit: Unit) -> Stand
     progress, reached = judge.progress(ratings), judge.reached_at(ratings)
     results = [point.result for point in curve if point.result is not None]
     return Standing(
-        progress=progress,
+        progress="steady" if progress is Progress.STUCK and goal is None else progress,
         goal=goal.elo if goal else None,
         mastered_at=reached and len(curve) - len(judged) + reached,
         matches=len(curve),
@@ -97,48 +114,46 @@ def standing_of(store: Store, game: str, player: str, goal: str | None = None) -
     """Judge one player by `goal`, or else by that of their class if it follows this game."""
     player, place = checked_name(player), None if goal else class_of(store, player)
     if place and place[1].game == game:
-        plan, _, points = _class_with_points(store, place[0])
-    else:
-        plan, points = Plan(game=game, goal=goal), store.points(game, [player])
+        record = class_record(store, place[0])
+        return standing(record.points.get(player, []), record.goal, record.unit)
+    plan, points = Plan(game=game, goal=goal), store.points(game, [player])
     return standing(points.get(player, []), goal_of(store, plan), _unit(store, plan, points))
 
 
-def overview(store: Store, class_id: str) -> Overview:
-    plan, members, points = _class_with_points(store, class_id)
-    goal, unit = goal_of(store, plan), _unit(store, plan, points)
-    rows = [_row(it, plan, points.get(it.player, []), goal, unit) for it in members]
-    groups: dict[str, list[LearnerRow]] = {group: [] for group in plan.targets}
-    for row in rows:
-        groups.setdefault(row.group, []).append(row)
-    summaries = [_summary(name, plan, groups[name], points, unit) for name in sorted(groups)]
-    return Overview(class_id, plan, goal.elo if goal else None, unit, summaries, rows)
-
-
-def groups_csv(store: Store, class_id: str) -> str:
-    """One row a learner: the group, its target, and how far the learner has come."""
-    rows = [vars(row) | _figures(row.rating) for row in overview(store, class_id).learners]
-    names = "player name group target matches score rating low high goal progress mastered_at"
-    return _csv(f"{names} left roster_id", rows)
-
-
-def curves_csv(store: Store, class_id: str) -> str:
-    """One row a match. One that was left and showed nothing has no number."""
-    plan, members, points = _class_with_points(store, class_id)
-    unit, rows = _unit(store, plan, points), []
-    versions = {"model": MODEL, "calibration": store.scales[plan.game].version}
-    for learner in members:
-        numbers = itertools.count(1)
-        for point in points.get(learner.player, []):
-            if point.unit == unit and (point.counted or point.left):
-                match = {"match": next(numbers) if point.counted else None, "left": int(point.left)}
-                rows.append(vars(learner) | vars(point) | match | _figures(point.rating) | versions)
-    names = "player name group match at target result rating low high unit model calibration"
-    return _csv(f"{names} left scale roster_id", rows)
-
-
-def _class_with_points(store: Store, class_id: str) -> tuple[Plan, list[Member], _Points]:
+def class_record(store: Store, class_id: str) -> ClassRecord:
+    class_id = checked_name(class_id)
     plan, members = read_class(store, class_id)
-    return plan, members, store.points(plan.game, [learner.player for learner in members])
+    points: _Points = {it.player: [] for it in members}
+    points |= store.points(plan.game, list(points))
+    later = later_classes(store, class_id)
+    for player in later.keys() & points.keys():
+        points[player] = [point for point in points[player] if point.at < later[player][1]]
+    goal, unit = goal_of(store, plan), _unit(store, plan, points)
+    went_on_to = {player: later_class for player, (later_class, _) in later.items()}
+    return ClassRecord(class_id, plan, goal, unit, members, points, went_on_to)
+
+
+def overview(store: Store, class_id: str) -> Overview:
+    return overview_of(class_record(store, class_id))
+
+
+def overview_of(record: ClassRecord) -> Overview:
+    rows = [learner_row(record, member) for member in record.members]
+    goal = record.goal.elo if record.goal else None
+    return Overview(record.id, record.plan, goal, record.unit, _group_rows(record, rows), rows)
+
+
+def learner_row(record: ClassRecord, learner: Member) -> LearnerRow:
+    points = record.points[learner.player]
+    recent = _latest_scale([it for it in points if it.unit == record.unit])[-_TREND:]
+    return LearnerRow(
+        **vars(standing(points, record.goal, record.unit)),
+        **learner.model_dump(exclude={"earlier_groups"}),
+        target=record.plan.targets.get(learner.group),
+        last_played=next((it.at for it in reversed(points) if it.counted or it.left), None),
+        trend=[round(point.rating.elo, 2) for point in recent],
+        went_on_to=record.went_on_to.get(learner.player),
+    )
 
 
 def _unit(store: Store, plan: Plan, points: _Points) -> Unit:
@@ -157,49 +172,50 @@ def _latest_scale(points: Sequence[Point]) -> list[Point]:
     return [it for it in points if it.counted and it.scale == points[-1].scale]
 
 
-def _row(
-    learner: Member, plan: Plan, points: list[Point], goal: Mastery | None, unit: Unit
-) -> LearnerRow:
-    recent = _latest_scale([it for it in points if it.unit == unit])[-_TREND:]
-    return LearnerRow(
-        **vars(standing(points, goal, unit)),
-        **learner.model_dump(),
-        target=plan.targets.get(learner.group),
-        last_played=next((it.at for it in reversed(points) if it.counted or it.left), None),
-        trend=[round(point.rating.elo, 2) for point in recent],
-    )
+@dataclass
+class _Tally:
+    learners: int = 0
+    matches: int = 0
+    left: int = 0
+    results: list[float] = field(default_factory=list)
+    ratings: list[float] = field(default_factory=list)
+    matches_to_mastery: list[int] = field(default_factory=list)
 
 
-def _summary(
-    group: str, plan: Plan, rows: list[LearnerRow], points: _Points, unit: Unit
-) -> GroupRow:
-    played = (it for row in rows for it in points.get(row.player, []) if it.unit == unit)
-    results = [point.result for point in played if point.result is not None]
-    ratings = [row.rating.elo for row in rows if row.rating]
-    needed = [row.mastered_at for row in rows if row.mastered_at]
+def _group_rows(record: ClassRecord, rows: list[LearnerRow]) -> list[GroupRow]:
+    targets = record.plan.targets
+    tallies = defaultdict(_Tally, {group: _Tally() for group in targets})
+    for learner, row in zip(record.members, rows, strict=True):
+        tallies[learner.group].learners += 1
+        played_in = []
+        for point in record.points[learner.player]:
+            if point.left:
+                tallies[learner.group_at(point.at)].left += 1
+            if point.counted and point.unit == record.unit:
+                played_in.append(tally := tallies[learner.group_at(point.at)])
+                tally.matches += 1
+                if point.result is not None:
+                    tally.results.append(point.result)
+        if row.rating:
+            played_in[-1].ratings.append(row.rating.elo)
+        if row.mastered_at:
+            played_in[row.mastered_at - 1].matches_to_mastery.append(row.mastered_at)
+    return [
+        _group_row(group, targets.get(group), tallies[group])
+        for group in sorted(tallies, key=lambda it: (not it, alphabetical(it), it))
+    ]
+
+
+def _group_row(group: str, target: float | None, tally: _Tally) -> GroupRow:
+    needed = tally.matches_to_mastery
     return GroupRow(
         group=group,
-        target=plan.targets.get(group),
-        learners=len(rows),
+        target=target,
+        learners=tally.learners,
         mastered=len(needed),
-        matches=sum(row.matches for row in rows),
-        left=sum(row.left for row in rows),
-        score=statistics.fmean(results) if results else None,
-        rating=statistics.fmean(ratings) if ratings else None,
+        matches=tally.matches,
+        left=tally.left,
+        score=statistics.fmean(tally.results) if tally.results else None,
+        rating=statistics.fmean(tally.ratings) if tally.ratings else None,
         matches_to_mastery=statistics.median(needed) if needed else None,
     )
-
-
-def _figures(rating: Rating | None) -> Json:
-    figures = rating.to_json().values() if rating else (None, None, None)
-    return dict(zip(("rating", "low", "high"), figures, strict=True))
-
-
-def _csv(names: str, rows: Sequence[Json]) -> str:
-    return csv_text({name: [_cell(row[name]) for row in rows] for name in names.split()})
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, Progress):
-        return value.value
-    return round(value, 3) if isinstance(value, float) else value

@@ -6,6 +6,7 @@ that people type. In each list, an earlier heading is preferred.
 
 import re
 from contextlib import suppress
+from dataclasses import dataclass
 
 from pydantic import ValidationError
 
@@ -50,58 +51,109 @@ _STAFF = re.compile(
     r"designer|grader|observer|proctor|parent|guardian|relative|counsel|principal|^ta(enrollment)?$"
 )
 _LEARNER = re.compile(r"student|learner|pupil|trainee|participant")
+_ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+")
 _GONE = {"tobedeleted", "deleted", "inactive", "dropped", "withdrawn", "suspended"}
 # Gradebooks put these beside the learners: rows about the assignments, and Canvas's dummy account.
 _NOT_PEOPLE = {"pointspossible", "points", "date", "classaverage", "student,test", "teststudent"}
 
 
-def read_roster(source: FilePath | bytes) -> list[Learner]:
-    """Read a table with a column of ids, and perhaps names and groups. Blank cells set nothing."""
-    table = _table(source)
-    table = table.where(_are_learners(table))
-    if not 0 < len(table) <= MOST_LEARNERS:
-        raise InputError(f"A roster has 1 to {MOST_LEARNERS:,} learners; this has {len(table):,}.")
-    name_heading, names = _names(table)
-    if not (name_heading or _first(table, _IDS)):
-        raise InputError(f"{table.name} has no ids or names under its headings.")
-    id_heading, group_heading = _id_heading(table, name_heading), _first(table, _GROUPS)
-    ids = _ids(table, id_heading) if id_heading else names
-    headings = {"player": id_heading or name_heading, "name": name_heading, "group": group_heading}
+@dataclass(frozen=True)
+class Columns:
+    """The heading of each column. None leaves it to us to find, and "" means that there is none."""
 
-    learners: dict[str, Learner] = {}
-    for row, cells in enumerate(zip(ids, names, _cells(table, group_heading), strict=True)):
-        if not cells[0]:
-            raise table.error(row, headings["player"], "it is empty. Each learner needs an id.")
-        try:
-            learner = Learner(**{key: it for key, it in zip(headings, cells, strict=True) if it})
-        except ValidationError as error:
-            heading = headings[str(error.errors()[0]["loc"][0])]
-            raise table.error(row, heading, describe_errors(error.errors())) from error
-        if learner.player in learners:
-            message = f"{learner.player!r} is there twice. Each learner needs an id of their own."
-            raise table.error(row, headings["player"], message)
-        learners[learner.player] = learner
-    return list(learners.values())
+    player: str | None = None
+    name: str | None = None
+    last_name: str | None = None
+    """Where names are in two columns."""
+    group: str | None = None
+
+
+def read_roster(source: FilePath | bytes, columns: Columns | None = None) -> list[Learner]:
+    """Read a table with a column of ids, and perhaps names and groups. Blank cells set nothing."""
+    return RosterFile(source, columns or Columns()).learners()
+
+
+class RosterFile:
+    def __init__(self, source: FilePath | bytes, chosen: Columns) -> None:
+        whole = _table(source)
+        self._table = table = whole.where(_are_learners(whole))
+        self.left_out = len(whole) - len(table)
+        self.headings = [heading for heading in table.columns if heading]
+        given = {part: it for part, it in vars(chosen).items() if it is not None}
+        headings = vars(_likely_columns(table)) | ({"last_name": ""} if "name" in given else {})
+        self.columns = Columns(
+            **{
+                part: it and table.columns[table.position(it)]
+                for part, it in (headings | given).items()
+            }
+        )
+
+    def learners(self) -> list[Learner]:
+        table, columns = self._table, self.columns
+        name_heading = columns.name or columns.last_name or ""
+        if table and not (columns.player or name_heading):
+            error = MissingColumnsError(table.name, ["player"], self.headings)
+            error.advice = "A column of ids can also be named id, student id, username or email."
+            raise (
+                InputError(f"{table.name} has no ids or names.") if _known(table.columns) else error
+            )
+        if not 0 < len(table) <= MOST_LEARNERS:
+            raise InputError(
+                f"A roster has 1 to {MOST_LEARNERS:,} learners; this has {len(table):,}."
+            )
+        parts = zip(_cells(table, columns.name), _cells(table, columns.last_name), strict=True)
+        names = [" ".join(filter(None, part)) for part in parts]
+        ids = _ids(table, columns.player) if columns.player else names
+        headings = {
+            "player": columns.player or name_heading,
+            "name": name_heading,
+            "group": columns.group or "",
+        }
+        learners: dict[str, Learner] = {}
+        for row, cells in enumerate(zip(ids, names, _cells(table, columns.group), strict=True)):
+            learner = _learner(table, row, headings, cells)
+            if learner.player in learners:
+                message = (
+                    f"{learner.player!r} is there twice. Each learner needs an id of their own."
+                )
+                raise table.error(row, headings["player"], message)
+            learners[learner.player] = learner
+        return list(learners.values())
+
+
+def _learner(table: Table, row: int, headings: dict[str, str], cells: tuple[str, ...]) -> Learner:
+    if not cells[0]:
+        raise table.error(row, headings["player"], "it is empty. Each learner needs an id.")
+    if _ROUNDED.fullmatch(cells[0]):
+        message = f"a spreadsheet has rounded the id to {cells[0]}. Format the column as text."
+        raise table.error(row, headings["player"], message)
+    try:
+        return Learner(**{key: it for key, it in zip(headings, cells, strict=True) if it})
+    except ValidationError as error:
+        heading = headings[str(error.errors()[0]["loc"][0])]
+        raise table.error(row, heading, describe_errors(error.errors())) from error
 
 
 def _table(source: FilePath | bytes) -> Table:
     """Find the header: the row with the most known headings, as data can look like one too."""
     name = "The roster" if isinstance(source, bytes) else None
-    tables, failure = [], None
+    tables = []
     try:
         likeliest = (table := read_table(source, ["player"], name=name)).columns
         tables.append(table)
     except MissingColumnsError as error:
-        error.advice = "A column of ids can also be named id, student id, username or email."
-        likeliest, failure = error.found, error
+        likeliest = error.found
     headings = _known(likeliest)
     # One known heading among others may be a title's or a cell's. Then all are looked for.
     sure = len(headings) > 1 or len(headings) == len(likeliest) == 1
     for heading in headings[:2] if sure else _IDS + _NAMES + _LAST_NAMES:
         with suppress(MissingColumnsError):
-            tables.append(read_table(source, [heading], name=name))
-    if failure and not tables:
-        raise failure
+            table = read_table(source, [heading], name=name)
+            # A word that comes again further down, such as the role "student", heads nothing.
+            if sure or column_key(heading) not in map(column_key, table.text(heading)):
+                tables.append(table)
+    if not tables:  # the columns can still be picked by hand
+        return read_table(source, likeliest or ["player"], name=name)
     return max(tables, key=lambda it: (len(_known(it.columns)), len(it)))
 
 
@@ -116,7 +168,7 @@ def _first(table: Table, headings: list[str]) -> str:
     return next((it for it in headings if any(_cells(table, it))), "")
 
 
-def _cells(table: Table, heading: str) -> list[str]:
+def _cells(table: Table, heading: str | None) -> list[str]:
     if not (heading and table.has(heading)):
         return [""] * len(table)
     # Exporters write ="007" to keep a spreadsheet from dropping the zeros.
@@ -125,27 +177,27 @@ def _cells(table: Table, heading: str) -> list[str]:
 
 def _ids(table: Table, heading: str) -> list[str]:
     """Someone whom the school has not numbered, such as a guest, goes by their login or email."""
-    spare = [] if heading == "player" else [it for it in _LOGINS if table.has(it)]
+    spare = [] if column_key(heading) == "player" else [it for it in _LOGINS if table.has(it)]
     columns = (_cells(table, it) for it in (heading, *spare))
     return [next(filter(None, cells), "") for cells in zip(*columns, strict=True)]
 
 
-def _id_heading(table: Table, name_heading: str) -> str:
-    """A column called "student" holds ids if the names are in another."""
-    return _first(table, _IDS if name_heading == "student" else [*_IDS, "student"])
+def _likely_columns(table: Table) -> Columns:
+    name, last_name = _name_headings(table)
+    # A column called "student" holds ids if the names are in another.
+    player = _first(table, _IDS if name == "student" else [*_IDS, "student"])
+    return Columns(player, name, last_name, _first(table, _GROUPS))
 
 
-def _names(table: Table) -> tuple[str, list[str]]:
+def _name_headings(table: Table) -> tuple[str, str]:
     whole, first, last = (_first(table, it) for it in (_NAMES, _FIRST_NAMES, _LAST_NAMES))
     if whole == "name" and last and not first:  # as in "Name, Surname"
         whole, first = "", whole
     if whole and not (whole == "student" and first and last):
-        return whole, _cells(table, whole)
-    if not (first or last):
-        heading = "learner" if table.has("learner") and _first(table, _IDS) != "learner" else ""
-        return heading, _cells(table, heading)
-    parts = zip(_cells(table, first), _cells(table, last), strict=True)
-    return last or first, [" ".join(filter(None, part)) for part in parts]
+        return whole, ""
+    if not (first or last) and table.has("learner") and _first(table, _IDS) != "learner":
+        return "learner", ""
+    return first, last
 
 
 def _are_learners(table: Table) -> list[bool]:

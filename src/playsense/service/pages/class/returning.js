@@ -1,6 +1,8 @@
 // Asks the instructor what to do with the ids on a roster that have been someone's before.
 
-import { byId, counted, fill, html, note } from "./shared/dom.js";
+import { counted, html, note } from "../shared/dom.js";
+import { cell, radios } from "./parts.js";
+import { state } from "./state.js";
 
 const MOST_LISTED = 8;
 const CHOICES = {
@@ -15,44 +17,26 @@ function row({ player, name, earlier_class, earlier_name, same_name }) {
   return html(
     "tr",
     {},
-    cells.map((it) => html("td", {}, it)),
+    cells.map((it) => cell(it, "words")),
   );
 }
 
-function option([value, words]) {
-  const checked = value === "by_name" ? "" : null;
-  const radio = html("input", { type: "radio", name: "returning", value, checked });
-  return html("p", {}, html("label", {}, radio, ` ${words}`));
-}
-
-/** Resolves to one of the choices, or to null if the instructor cancels. */
 export function askAboutReturning(returning) {
   const listed = returning.toSorted((a, b) => a.same_name - b.same_name).slice(0, MOST_LISTED);
   const same = returning.filter((it) => it.same_name).length;
+  // Another name for one of this class's own may be a correction, so nothing is assumed.
+  const renamed = returning.some((it) => it.earlier_class === state.overview.id && !it.same_name);
   const headings = ["Id", "On this roster", "Before"].map((it) => html("th", {}, it));
-  const form = html(
-    "form",
-    { method: "dialog" },
-    html("h2", { id: "returning-title" }, `${counted(returning.length, "id")} used before`),
+  return [
+    html("h2", {}, `${counted(returning.length, "id")} used before`),
     html("p", {}, `${same} under the same name, and ${returning.length - same} not.`),
     html("table", {}, html("tr", {}, headings), listed.map(row)),
     returning.length > listed.length && note(`And ${returning.length - listed.length} more.`),
-    Object.entries(CHOICES).map(option),
+    renamed && html("p", {}, "If you have only corrected names, carry on for everyone."),
+    radios("returning", CHOICES, renamed ? null : "by_name"),
     note(
       "Starting fresh deletes nothing: the earlier record moves to an id such as 001@spring, " +
         "and its class still shows it. Sign-in links from earlier classes stop working.",
     ),
-    html(
-      "p",
-      { class: "row" },
-      html("button", { class: "primary", value: "import" }, "Import"),
-      html("button", { value: "" }, "Cancel"),
-    ),
-  );
-  const dialog = fill(byId("returning"), form);
-  dialog.returnValue = "";
-  dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.onclose = () => resolve(dialog.returnValue ? form.elements.returning.value : null);
-  });
+  ];
 }
