@@ -33,12 +33,6 @@ def press(page, name):
     page.keyboard.press("Enter")
 
 
-def enter(page, label, text):
-    tab_to(page, page.get_by_label(label))
-    page.keyboard.type(text)
-    page.keyboard.press("Enter")
-
-
 def expect_phase(page, phase):
     expect(page.locator("body")).to_have_attribute("data-phase", phase)
 

@@ -92,7 +92,7 @@ def changed_plan(plan: Plan, change: PlanChange) -> Plan:
     for group, wanted in change.targets.items():
         if (now := plan.targets.get(group)) not in (wanted, seen.targets.get(group)):
             raise _changed_elsewhere(
-                f"The target of {group or 'the ungrouped'}", now and f"{now:.0%}"
+                f"The target of {group or 'the ungrouped'}", f"{now:.0%}" if now else None
             )
     targets = {group: it for group, it in (plan.targets | change.targets).items() if it}
     if len(targets) > MOST_GROUPS:
