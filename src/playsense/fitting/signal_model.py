@@ -57,7 +57,7 @@ def fit_signal_model(samples: Sequence[Sample], given: Sequence[str]) -> SignalM
         without = table.rows(~left_out).fit()
         unseen[left_out] = table.rows(left_out).misses(without)
         novelty[left_out] = [
-            without.novelty(samples[row].evidence.signals) for row in np.flatnonzero(left_out)
+            without.novelty(it.evidence.signals) for it in samples if it.family == family
         ]
     flattery = max(table.luck(unseen).std() / (table.luck(table.misses(model)).std() + 1e-9), 1.0)
     noise = Curve.through(np.array(model.noise.xs), _CAUTION * flattery * np.array(model.noise.ys))

@@ -23,10 +23,10 @@ class Mistake:
     better: int | str
     cost: float
     """In points of a running score, or else in value, where a win is 1 and a loss −1."""
-    facing: int | None = None
-    """In a game whose moves depend on it, +1 if the player faced right and −1 if left."""
     why: str = ""
     """What was wrong with it, in words that follow "This move", where the review proved that."""
+    facing: int | None = None
+    """In a game whose moves depend on it, +1 if the player faced right and −1 if left."""
 
 
 @dataclass(frozen=True)
