@@ -2,6 +2,7 @@
 // A client for `playsense serve`, for browsers and Node. See docs/clients.md.
 
 /** @typedef {string | number} Level */
+/** @typedef {string | Record<string, number>} Item An id, or the value of each knob. */
 /** @typedef {{easiest: number, hardest: number, whole?: boolean}} Span */
 /** @typedef {{fresh?: string[] | Record<string, number>, quest?: string}} Hints */
 /** @typedef {{mean: number, low: number, high: number}} Liking */
@@ -89,7 +90,7 @@ export class Playsense {
   /**
    * Record the player's result, and get the next level. Falls back to the present one.
    * @param {Level} level
-   * @param {0 | 0.5 | 1} result
+   * @param {number} result From 0 to 1.
    */
   async record(level, result) {
     return (await this.send("results", { level, result }))?.next ?? this.level;
@@ -148,6 +149,45 @@ export class Playsense {
     const query = new URLSearchParams(among.map((kind) => ["among", kind]));
     const answer = await this.read(`recommendation?${query}`);
     return answer?.kind ?? among[Math.floor(Math.random() * among.length)];
+  }
+
+  /**
+   * Get the item of the game's content to play next, or null if every one is done.
+   * Falls back to the first of `among`, or null.
+   * @param {string[]} [among]
+   * @returns {Promise<Item | null>}
+   */
+  async next(among = []) {
+    return (await this.offer(1, among))[0] ?? null;
+  }
+
+  /**
+   * Get so many items for the player to pick from. Falls back to the first of `among`.
+   * @param {number} count
+   * @param {string[]} [among]
+   * @returns {Promise<Item[]>}
+   */
+  async offer(count, among = []) {
+    const query = new URLSearchParams([["count", `${count}`], ...among.map((it) => ["among", it])]);
+    return (await this.read(`offer?${query}`))?.items ?? among.slice(0, count);
+  }
+
+  /**
+   * Record which items were on offer and what was taken: one, several or null.
+   * @param {Item[]} offered
+   * @param {Item | Item[] | null} chosen
+   */
+  async pick(offered, chosen) {
+    await this.send("picks", { offered, chosen });
+  }
+
+  /**
+   * Record how the player did on an item, from 0 to 1.
+   * @param {Item} item
+   * @param {number} result
+   */
+  async attempt(item, result) {
+    await this.send("attempts", { item, result });
   }
 
   /** @returns {Promise<Taste | null>} */

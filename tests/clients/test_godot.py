@@ -267,3 +267,17 @@ def test_matches_are_resigned_and_left_and_an_open_end_is_null(run):
         report([gone["left"], standing["rating"], refusals])
     """)
     assert (left, rating["low"], refusals) == (1, None, []) and rating["high"] > rating["elo"]
+
+
+def test_it_is_offered_items_and_reports_on_them(run, service, recorded):
+    service.put("/v1/games/test/content", json={"items": {"a & b": [], "maze": [], "pit": []}})
+    offer, after, rest, refusals = run("""
+        var offer = await client.offer(2, ["a & b", "maze"]).done
+        client.pick(offer, "a & b")
+        client.attempt("a & b", 0.9)
+        var after = await client.next(["a & b"]).done
+        var rest = await client.offer(3).done
+        report([offer, after, rest, refusals])
+    """)
+    assert (sorted(offer), after, sorted(rest)) == (["a & b", "maze"], None, ["maze", "pit"])
+    assert [event["type"] for event in recorded()] == ["pick", "attempt"] and not refusals

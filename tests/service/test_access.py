@@ -17,6 +17,8 @@ LEARNERS_MAY = {
     *(f"GET {OWN}/{it}" for it in ("taste", "recommendation", "prediction", "difficulty")),
     *(f"GET {OWN}/{it}" for it in ("rating", "history", "mastery", "export", "matches/{match_id}")),
     *(f"POST {OWN}/{it}" for it in ("choices", "choices/batch", "probes", "kinds", "matches")),
+    *(f"GET {OWN}/{it}" for it in ("next", "offer", "director")),
+    f"POST {OWN}/picks",
     *(f"POST {OWN}/matches/{{match_id}}/{it}" for it in ("moves", "resign")),
 }
 

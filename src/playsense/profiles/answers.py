@@ -59,6 +59,10 @@ class LevelAnswer(Answer):
     out_of_reach: OutOfReach = Field(default=None, description=_OUT_OF_REACH)
 
 
+class AttemptAnswer(Answer):
+    target: Target | None = Field(default=None, description="One that an instructor has set.")
+
+
 ANSWERS: dict[str, type[Answer]] = {
     "choice": ChoiceAnswer,
     "probe": ProbeAnswer,
@@ -69,5 +73,7 @@ ANSWERS: dict[str, type[Answer]] = {
     "leave": FinishAnswer,
     "levels": LevelAnswer,
     "result": LevelAnswer,
+    "attempt": AttemptAnswer,
+    "pick": Answer,
     "match": MatchAnswer,
 }

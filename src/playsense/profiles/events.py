@@ -122,6 +122,12 @@ class Span(Strict):
     hardest: Number
     whole: bool = Field(default=True, description="Whether only whole numbers are levels.")
 
+    def ends(self) -> list[float]:
+        ends = [self.easiest, self.hardest]
+        if self.whole and not all(end.is_integer() for end in ends):
+            raise InputError(f"The levels {ends} are not whole numbers. Set whole to false.")
+        return [int(end) if self.whole else end for end in ends]
+
 
 class LevelsEvent(_Event):
     """The game named its difficulty levels. The rating is carried over to other ones."""
@@ -137,6 +143,27 @@ class ResultEvent(_Event):
     type: Literal["result"] = "result"
     level: Text | Number
     result: Score
+
+
+Item: TypeAlias = Text | Annotated[dict[Text, Number], Field(max_length=MOST_LISTED)]
+"""An id, or the value of each knob."""
+Items: TypeAlias = Annotated[list[Item], Field(max_length=MOST_LISTED)]
+
+
+class AttemptEvent(_Event):
+    """The player finished an item of the game's content."""
+
+    type: Literal["attempt"] = "attempt"
+    item: Item
+    result: Score
+
+
+class PickEvent(_Event):
+    """The player took one or several of the items on offer, or nothing."""
+
+    type: Literal["pick"] = "pick"
+    offered: Items
+    chosen: Item | Items | None = None
 
 
 class MatchEvent(_Event):
@@ -162,6 +189,8 @@ Event: TypeAlias = (
     | LeaveEvent
     | LevelsEvent
     | ResultEvent
+    | AttemptEvent
+    | PickEvent
     | MatchEvent
 )
 EVENTS: dict[str, type[Event]] = {

@@ -9,6 +9,7 @@ from typing import Any, cast
 from playsense.errors import InputError
 from playsense.matches.matcher import Matcher
 from playsense.profiles import answers, events
+from playsense.profiles.absence import days_away
 from playsense.profiles.answers import Answer
 from playsense.profiles.points import Point
 from playsense.profiles.scales import Scale
@@ -21,7 +22,7 @@ from playsense.skill.skill import Skill
 from playsense.taste.taste import Taste
 
 # A change to any part makes snapshots and ratings stale. The first is this module's own version.
-MODEL = "profile2," + ",".join(
+MODEL = "profile3," + ",".join(
     f"{part.FORMAT}{latest_version(part.MIGRATIONS)}"
     for part in (Taste, Skill, Matcher, Difficulty)
 )
@@ -42,13 +43,14 @@ class Profile:
         """It was rebuilt from the whole record, and its stored snapshot and ratings are no use."""
         self.moves = 0
         """How many the unfinished match has had."""
-        self._seed = int(hashlib.sha256(f"{game}/{player}".encode()).hexdigest()[:12], 16)
+        self._seed = seed_of(game, player)
         self._taste: Taste | None = None
         self._skill: Skill | None = None
         self._matcher: Matcher | None = None
         self._match, self._scores = "", 0
         self._levels: Json = {}
         self._level_scale = 0
+        self._levels_at: str | None = None
 
     @property
     def taste(self) -> Taste:
@@ -105,6 +107,10 @@ class Profile:
                 return self._next_level(event, self._name_levels(event, at), target or event.target)
             case events.ResultEvent():
                 return self._result(event, at, target)
+            case events.AttemptEvent():  # `Directors` reads these two from the record
+                return answers.AttemptAnswer(event_id=event.event_id, target=target)
+            case events.PickEvent():
+                return Answer(event_id=event.event_id)
             case events.MatchEvent():
                 self.habits = event.habits
                 self._count_match(at, event.evidence, event.target)
@@ -207,7 +213,14 @@ class Profile:
             "calibration": self.scale.version,
         }
 
+    def come_back(self, at: str | None = None) -> None:
+        """Tell the difficulty of the time since it was last used, until then or now."""
+        if self.difficulty and (days := days_away(self._levels_at, at)):
+            self.difficulty.away(days)
+        self._levels_at = at
+
     def _name_levels(self, event: events.LevelsEvent, at: str) -> Difficulty:
+        self.come_back(at)
         named, old = event.model_dump(include={"levels", "target"}), self.difficulty
         if old is None:
             self.difficulty = Difficulty(_listed(event.levels), seed=self._seed)
@@ -222,6 +235,7 @@ class Profile:
     def _result(self, event: events.ResultEvent, at: str, target: float | None) -> Answer:
         if (difficulty := self.difficulty) is None:
             raise InputError("Name the difficulty levels before sending a result.")
+        self.come_back(at)
         difficulty.record(event.level, event.result)
         self._add_level_point(difficulty, at, event.result)
         return self._next_level(event, difficulty, target or self._levels["target"])
@@ -260,12 +274,13 @@ class Profile:
             "difficulty": self.difficulty and self.difficulty.to_json(),
             "levels": self._levels,
             "level_scale": self._level_scale,
+            "levels_at": self._levels_at,
             "habits": self.habits,
         }
 
     def restore(self, state: Json) -> None:
         self.events, self._levels = state["events"], state["levels"]
-        self._level_scale = state["level_scale"]
+        self._level_scale, self._levels_at = state["level_scale"], state["levels_at"]
         self._match, self.moves, self._scores = state["match"]
         self._taste = state["taste"] and Taste.from_json(state["taste"])
         self._skill = state["skill"] and Skill.from_json(state["skill"])
@@ -287,9 +302,8 @@ def _same_scale(old: Difficulty, new: Difficulty) -> bool:
 
 
 def _listed(levels: list[str] | events.Span) -> list[Level]:
-    if isinstance(levels, list):
-        return list(levels)
-    ends = [levels.easiest, levels.hardest]
-    if levels.whole and not all(end.is_integer() for end in ends):
-        raise InputError(f"The levels {ends} are not whole numbers. Set whole to false.")
-    return [int(end) if levels.whole else end for end in ends]
+    return [*levels] if isinstance(levels, list) else [*levels.ends()]
+
+
+def seed_of(game: str, player: str) -> int:
+    return int(hashlib.sha256(f"{game}/{player}".encode()).hexdigest()[:12], 16)

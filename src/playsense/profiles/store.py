@@ -7,7 +7,9 @@ import sqlalchemy as sa
 
 from playsense.profiles import loading
 from playsense.profiles.answers import Answer
+from playsense.profiles.contents import Contents
 from playsense.profiles.curves import Curves
+from playsense.profiles.directors import Directors
 from playsense.profiles.events import Event, parse_event
 from playsense.profiles.fields import checked_name
 from playsense.profiles.loading import Loader, ProfileRow
@@ -48,6 +50,8 @@ class Store:
         self.loader = Loader(self.scales)
         self._curves = Curves()
         self.writer = Writer(self.database, self.loader)
+        self.contents = Contents(self.database)
+        self.directors = Directors(self.database, self.contents)
 
     def __enter__(self) -> Self:
         return self

@@ -14,7 +14,7 @@ from playsense.errors import InputError
 from playsense.profiles import loading
 from playsense.profiles.answers import Answer
 from playsense.profiles.curves import rating_rows
-from playsense.profiles.events import Event, LevelsEvent, MoveEvent, ResultEvent
+from playsense.profiles.events import AttemptEvent, Event, LevelsEvent, MoveEvent, ResultEvent
 from playsense.profiles.fields import Sender
 from playsense.profiles.loading import Loader, ProfileRow, Recorded
 from playsense.profiles.profile import Profile
@@ -155,7 +155,7 @@ class _PendingWrite:
         aimed = {
             it.player
             for it in entries
-            if isinstance(it.event, MoveEvent | LevelsEvent | ResultEvent)
+            if isinstance(it.event, MoveEvent | LevelsEvent | ResultEvent | AttemptEvent)
         }
         self._targets = assigned_targets(self._connection, [*aimed]) if aimed else {}
         outcomes = [self._take(batch) for batch in batches]

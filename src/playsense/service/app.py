@@ -12,7 +12,16 @@ from starlette.responses import JSONResponse
 from playsense.service.access import AccessMiddleware
 from playsense.service.context import Service
 from playsense.service.refusals import EXPLAINED, REFUSALS, refusal
-from playsense.service.routes import arena, classroom, matches, players, skill, story, taste
+from playsense.service.routes import (
+    arena,
+    classroom,
+    content,
+    matches,
+    players,
+    skill,
+    story,
+    taste,
+)
 from playsense.service.settings import BODY_BYTES, Settings
 
 _DESCRIPTION = """Tells a game how good its player is and what that player likes now.
@@ -47,7 +56,7 @@ def create_app(settings: Settings) -> FastAPI:
         redirect_slashes=False,
     )
     app.state.service = service
-    for topic in taste, skill, matches, players, classroom, arena, story:
+    for topic in taste, skill, content, matches, players, classroom, arena, story:
         app.include_router(topic.router)
     for suffix, media_type in MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)

@@ -22,6 +22,7 @@ from playsense.service.access import Authenticator, Caller
 from playsense.service.match_saver import MatchSaver
 from playsense.service.open_matches import OpenMatches
 from playsense.service.recorder import Recorder
+from playsense.service.refitting import Refitter
 from playsense.service.settings import MOST_STORIES, SOCKETS_A_PLAYER, Settings
 from playsense.service.warming import WarmUp
 
@@ -77,7 +78,10 @@ class Service:
     async def running(self) -> AsyncIterator[None]:
         self.match_saver.resume()
         expiring = asyncio.create_task(self._expire_matches())
+        refitter = Refitter(self.store.contents)
+        refitter.start()
         yield
+        refitter.stop()
         expiring.cancel()
         await asyncio.sleep(0.1)  # for the matches whose sockets were just closed to be handed over
         await self.match_saver.close()

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 BODY_BYTES = 1_000_000
 BATCH_BYTES = 4_000_000
+CONTENT_BYTES = 32_000_000
 IMPORT_BYTES = 128_000_000
 MESSAGE_BYTES = 4096  # over a WebSocket
 MOST_IN_BATCH = 1000
@@ -16,6 +17,7 @@ CLIENT_TIMEOUT = 10.0  # seconds for a request's headers, and for a pause in its
 SLOWEST_BODY = 1000  # bytes a second
 SEND_TIMEOUT = 30.0  # seconds for a client to take some of what it is sent
 SAVE_TIMEOUT = 60.0  # seconds that a player waits for their match's report
+REFIT_CHECK = 10.0  # seconds between looks for a content that is due to be fitted again
 COMPILE_TIMEOUT = 300.0  # seconds; a compile takes under one minute
 
 # Requests a second. A caller may spend ten seconds' worth at once.

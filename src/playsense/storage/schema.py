@@ -92,6 +92,18 @@ assignments = sa.Table(
     sa.Column("target", sa.Double, nullable=False),
 )
 
+# What a game has to offer. It is fitted to all players, and names none.
+contents = sa.Table(
+    "contents",
+    metadata,
+    sa.Column("game", sa.Text, primary_key=True),
+    sa.Column("version", sa.Integer, nullable=False),
+    sa.Column("settings", sa.JSON, nullable=False),
+    sa.Column("aimed_at", sa.Text, nullable=False),  # when the target last changed
+    sa.Column("content", sa.LargeBinary, nullable=False),
+    sa.Column("fitted_events", sa.BigInteger, nullable=False),  # the game's, at the last refit
+)
+
 classes = sa.Table(
     "classes",
     metadata,

@@ -64,7 +64,7 @@ func set_levels(levels, target := 0.5) -> Reply:
 	return _wanting("next", send("difficulty", {"levels": levels, "target": target}))
 
 
-## Record the player's 1, 0.5 or 0, and get the next level. Falls back to the present one.
+## Record a result from 0 to 1, and get the next level. Falls back to the present one.
 func record(played_level, result: float) -> Reply:
 	return _wanting("next", send("results", {"level": played_level, "result": result}))
 
@@ -103,12 +103,35 @@ func observe(offered: Array, chosen, hints := {}) -> Reply:
 
 ## Get the best liked of these kinds. Falls back to any one of them.
 func recommend(among: Array) -> Reply:
-	var route := "recommendation?count=1"
-	for kind in among:
-		route += "&among=" + str(kind).uri_encode()
-	var reply := _wanting("kind", read(route))
+	var reply := _wanting("kind", read("recommendation?count=1" + _among(among)))
 	reply.value = among[randi() % among.size()] if among.size() > 0 else null
 	return reply
+
+
+## Get the item of the game's content to play next: an id, a dictionary of knobs, or null if every
+## one is done. Falls back to the first of `among`, or null.
+func next(among := []) -> Reply:
+	var reply := _wanting("item", read("next?" + _among(among)))
+	reply.value = among[0] if among.size() > 0 else null
+	return reply
+
+
+## Get so many items for the player to pick from. Falls back to the first of `among`.
+func offer(count: int, among := []) -> Reply:
+	var reply := _wanting("items", read("offer?count=%d%s" % [count, _among(among)]))
+	reply.value = among.duplicate()
+	reply.value.resize(int(min(count, among.size())))
+	return reply
+
+
+## Record which items were on offer and what was taken: one, an array of several, or null.
+func pick(offered: Array, chosen) -> Reply:
+	return send("picks", {"offered": offered, "chosen": chosen})
+
+
+## Record how the player did on an item, from 0 to 1.
+func attempt(item, result: float) -> Reply:
+	return send("attempts", {"item": item, "result": result})
 
 
 ## Get the player's "estimate", "shifts" and "turns", or null.
@@ -178,6 +201,13 @@ func _new_reply(route: String) -> Reply:
 
 func _path() -> String:
 	return "/v1/games/%s/players/%s/" % [game.uri_encode(), player.uri_encode()]
+
+
+func _among(names: Array) -> String:
+	var query := ""
+	for it in names:
+		query += "&among=" + str(it).uri_encode()
+	return query
 
 
 func _is_printable(text: String) -> bool:

@@ -119,7 +119,9 @@ async def record_result(
 @router.get(PLAYER + "/difficulty")
 def read_difficulty(context: PlayerOrOperator) -> DifficultyView:
     """The level to play next, and the level that the player would beat half the time."""
-    if (known := context.profile().difficulty) is None:
+    profile = context.profile()
+    profile.come_back()
+    if (known := profile.difficulty) is None:
         raise NotFoundError("No difficulty levels have been named for this player.")
     return DifficultyView(known.next(), known.rating(), known.target, known.matches)
 

@@ -34,6 +34,15 @@ def upgrade() -> None:
     expires = (datetime.now(UTC) + timedelta(days=7)).isoformat(timespec="seconds")
     op.execute(sa.text("UPDATE open_matches SET expires = :at").bindparams(at=expires))
     _move_learners()
+    op.create_table(
+        "contents",
+        *_texts("game aimed_at"),
+        sa.Column("version", sa.Integer, nullable=False),
+        sa.Column("settings", sa.JSON, nullable=False),
+        sa.Column("content", sa.LargeBinary, nullable=False),
+        sa.Column("fitted_events", sa.BigInteger, nullable=False),
+        sa.PrimaryKeyConstraint("game"),
+    )
 
 
 def _move_learners() -> None:
