@@ -1,4 +1,4 @@
-"""Forecasts of real players who were left out of the fit, beside Elo, Vowpal Wabbit and Taste.
+"""Forecasts of real players who were left out of the fit, beside Elo and Vowpal Wabbit.
 
 Usage: python benchmarks/content.py attempts FITTED_ON.csv LEFT_OUT.csv
        python benchmarks/content.py picks ITEMS.csv PICKS.csv [FOLDS]
@@ -14,7 +14,7 @@ import numpy as np
 import vowpalwabbit
 from scipy.stats import rankdata
 
-from playsense import Director, Taste
+from playsense import Director
 from playsense.fitting.content.logs import read_logs
 
 
@@ -87,7 +87,6 @@ def picks(items, log, folds=1):
         forecasts = {
             "Director": by_model(lambda content=content: Director(content), rows),
             "Director, unfitted": by_model(lambda: Director(logs.content), rows),
-            "Taste over items": by_model(lambda: Taste(seed=0), rows),
             "Vowpal Wabbit": by_vowpal_wabbit(content.items, known, rows),
         }
         for player, _, chosen in rows:

@@ -122,9 +122,10 @@ def speed():
         return min(timeit.repeat(run, number=number, timer=time.process_time)) / number * 1e6
 
     peer = vowpalwabbit.Workspace("--quiet --loss_function logistic -q ui")
-    print(
-        f"Vowpal Wabbit, one update: {micros(lambda: peer.learn('1 |u p1 |i a b c'), 2000):.1f} µs"
-    )
+    ranker = vowpalwabbit.Workspace("--quiet --csoaa_ldf mc --loss_function logistic -q ui")
+    lines = [f"{place}:{int(place > 0)} |u p1 |i item{place} tag{place}" for place in range(3)]
+    print(f"Vowpal Wabbit, a result: {micros(lambda: peer.learn('1 |u p1 |i a b c'), 2000):.1f} µs")
+    print(f"Vowpal Wabbit, a pick: {micros(lambda: ranker.learn(lines), 2000):.1f} µs")
     for items in (1000, 10_000, 100_000):
         game = Game(seed=1, items=items, tags=30)
         director, offer = Director(game.content(), repeat=True), list(game.items)[:3]

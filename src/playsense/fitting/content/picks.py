@@ -47,7 +47,8 @@ _PRIORS = (
 _EPOCHS = 24
 _LEAST_STEPS = 200
 _BATCH_PICKS = 2500
-_MOST_WORK = 25e6  # offered items gone over in the last fit, unless one pass takes more
+_MOST_WORK = 28e6  # offered items gone over in the last fit, unless one pass takes more
+_WORK_OF_A_PICK = 5  # beside that of its items
 _TRIAL_WORK = 0.25  # of that, for each prior that is tried
 _LEFT_OUT = 0.25
 _LEAST_RUNS_TO_TRY = 12
@@ -120,8 +121,8 @@ class _Model:
     def train(self, runs: Ints, effort: float, advance: Callable[[float], None]) -> None:
         total = int(np.diff(self.picks.starts)[runs].sum())
         batches = min(math.ceil(total / _BATCH_PICKS), len(runs))
-        shown = len(self.picks.offered) * total / len(self.picks.order)
-        epochs = max(min(_EPOCHS * math.sqrt(effort), effort * _MOST_WORK / shown), effort)
+        work = total * (_WORK_OF_A_PICK + len(self.picks.offered) / len(self.picks.order))
+        epochs = max(min(_EPOCHS * math.sqrt(effort), effort * _MOST_WORK / work), effort)
         steps = max(math.ceil(epochs * batches), _LEAST_STEPS)
         firsts = [np.zeros_like(values) for values in self.values]
         seconds = [np.zeros_like(values) for values in self.values]

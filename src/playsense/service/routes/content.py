@@ -47,7 +47,7 @@ class ContentBody(Strict):
 
     def content(self) -> Content:
         if self.saved is None:
-            knobs = self.knobs and {name: span.ends() for name, span in self.knobs.items()}
+            knobs = {name: span.ends() for name, span in (self.knobs or {}).items()}
             return Content(self.items, difficulties=self.difficulties, knobs=knobs or None)
         if self.items or self.knobs or self.difficulties:
             raise InputError("Send saved content alone, without items, difficulties or knobs.")
