@@ -102,7 +102,12 @@ def test_an_export_of_one_game_is_imported(store):
 def test_an_export_of_a_player_is_imported(store):
     document = read("export-player.json")
     events = [event for record in document["records"] for event in record["events"]]
-    assert {event["type"] for event in events} == set(EVENTS) - {"resign", "leave"}
+    assert {event["type"] for event in events} == set(EVENTS) - {
+        "resign",
+        "leave",
+        "attempt",
+        "pick",
+    }
     assert players.import_player(store, document) == len(events)
     for game in CONTENTS["records"]["007"]:
         check_record(store, game, "007")
