@@ -132,7 +132,9 @@ def test_snapshots_and_forgetting_change_no_answer(store):
     store.delete("p")
     store.loader.cache.most_bytes = 0
     assert [store.record("g", "p", event)[0] for event in events] == at_once
-    assert store.profile("g", "p").state() == store.profile("g", "p", replay=True).state() == whole
+    state = store.profile("g", "p").state()
+    assert state == store.profile("g", "p", replay=True).state()
+    assert state == whole | {"levels_at": state["levels_at"]}  # the two were played at other times
 
 
 def test_a_long_history_loads_from_its_snapshot(store, monkeypatch):
