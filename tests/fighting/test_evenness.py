@@ -78,7 +78,8 @@ def test_the_fairness_report_sets_its_glaring_mistakes_beside_the_players():
 def test_the_costliest_moments_name_each_move_once_and_say_which_way_the_player_faced():
     match = next(spar(Opponent(playsense.game("arena"), seed=1), "rush", 1, seed=1))
     mistakes = match.report().costliest
-    assert len({mistake.move for mistake in mistakes}) == len(mistakes) > 2
+    named = [move for it in mistakes for move in (it.move, it.better)]
+    assert len(set(named)) == len(named) > 4 and all(it.why and it.practice for it in mistakes)
     replay = Round(match.arena)
     frames = [replay.frame, *(replay.step(*keys) for keys in match.round.key_log)]
     assert [it.facing for it in mistakes] == [frames[it.turn].p1.facing for it in mistakes]

@@ -16,6 +16,7 @@ LEARNERS_MAY = {
     "GET /v1/players/{player}/export",
     *(f"GET {OWN}/{it}" for it in ("taste", "recommendation", "prediction", "difficulty")),
     *(f"GET {OWN}/{it}" for it in ("rating", "history", "mastery", "export", "matches/{match_id}")),
+    *(f"GET {OWN}/{it}" for it in ("matches/latest", "reports", "reports/{match_id}")),
     *(f"POST {OWN}/{it}" for it in ("choices", "choices/batch", "probes", "kinds", "matches")),
     *(f"GET {OWN}/{it}" for it in ("next", "offer", "director")),
     f"POST {OWN}/picks",

@@ -7,6 +7,7 @@ from typing import Any
 
 from playsense.errors import InputError
 from playsense.games.turns import Board
+from playsense.matches.advice import thing_to_practise
 from playsense.matches.opponent import Opponent
 from playsense.turns.game import TurnGame
 from playsense.turns.match import TurnMatch
@@ -45,8 +46,11 @@ def _tell_mistakes(match: TurnMatch) -> None:
                 board.rules.move_name(board.state, int(one))
                 for one in (mistakes[turn].better, move)
             )
-            _say(f"Your move {own_moves}: {better} was better than {made}.")
+            why = mistakes[turn].why and f", which {mistakes[turn].why}"
+            _say(f"Your move {own_moves}: {better} was better than {made}{why}.")
         board.play(move)
+    if practice := thing_to_practise([[*mistakes.values()]]):
+        _say(f"To practise: {practice.words}")
 
 
 def _ask(match: TurnMatch) -> bool:

@@ -1,7 +1,10 @@
 """A match in the arena between a player and our opponent."""
 
 import dataclasses
+from collections import deque
 from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 
@@ -18,7 +21,7 @@ from playsense.games.arena.moves import IDLE_MOVES
 from playsense.games.arena.records import FRAMES_A_SECOND
 from playsense.matches.leaving import outlook_of_lead
 from playsense.matches.match import Match, Tallies
-from playsense.matches.report import Report
+from playsense.matches.report import Course, Mistake, Report
 from playsense.matches.session import PlayerSession
 from playsense.search.settings import Budget
 from playsense.skill.evidence import Evidence, Kind, effort_signals
@@ -104,9 +107,21 @@ class ArenaSide(Match):
             self._reviewed = frames, review_rounds(self.rounds, self.player_side, no_habits())
         return self._reviewed[1]
 
-    def report(self, *, review: bool = True) -> Report:
-        mistakes = costliest_moves(self.review(), self.rounds, self.player_side) if review else ()
-        return dataclasses.replace(super().report(review=False), costliest=mistakes)
+    def mistakes(self) -> tuple[Mistake, ...]:
+        return costliest_moves(self.review(), self.rounds, self.player_side)
+
+    def course(self) -> Course:
+        """The health gap as the opponent saw it at each decision, and as each round ended."""
+        leads, start, choices = [], 0, deque(self.decisions)
+        for final, frames in self._standings():
+            turn = -1
+            while choices and choices[0].turn > turn:  # a new round's frames count from 0 again
+                choice = choices.popleft()
+                turn = choice.turn
+                leads.append((start + turn, float(-round(choice.decision.lead))))
+            start += frames
+            leads.append((start, float(-final)))
+        return Course([next(run) for _, run in groupby(leads[:-1], itemgetter(1))] + leads[-1:])
 
     def gap(self) -> float:
         return float(np.mean([lead for lead, _ in self._standings()] or [0]))

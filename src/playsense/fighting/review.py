@@ -5,11 +5,13 @@ from collections.abc import Sequence
 
 from playsense.compiled import Floats, new_stream
 from playsense.decision import Choice
+from playsense.fighting.advice import lesson_of
 from playsense.fighting.seats import ArenaEvaluator
 from playsense.games.arena.actions import Action
 from playsense.games.arena.arena import Arena, Round
 from playsense.games.arena.moves import MOVES, Move
 from playsense.games.arena.sight import Sight
+from playsense.matches.lessons import best_index
 from playsense.matches.report import Mistake, costliest
 from playsense.search.settings import Budget
 
@@ -35,15 +37,24 @@ def review_rounds(rounds: Sequence[Round], side: int, habits: Floats) -> list[Ch
 def costliest_moves(
     review: Sequence[Choice], rounds: Sequence[Round], side: int
 ) -> tuple[Mistake, ...]:
-    """A fighter repeats its mistakes, so each move is named once, at its worst."""
-    worst = {choice.move: choice for choice in sorted(review, key=lambda choice: choice.regret)}
-    mistakes, facings = costliest(list(worst.values())), []
+    """A fighter repeats its mistakes, so no move is named twice, as made or as better."""
+    worst, named = [], set[str]()
+    for choice in sorted(review, key=lambda choice: -choice.regret):
+        if named.isdisjoint(pair := (choice.move, choice.decision.moves[best_index(choice)])):
+            worst.append(choice)
+            named.update(pair)
+    mistakes, facings = costliest(worst), []
     for played in rounds if mistakes else ():
         replay = Round(played.arena)
         for keys in played.key_log:
             facings.append(replay.facing(side))
             replay.step(*keys)
-    return tuple(dataclasses.replace(it, facing=facings[it.turn]) for it in mistakes)
+    return tuple(_explained(it, rounds[0].arena, side, facings[it.turn]) for it in mistakes)
+
+
+def _explained(mistake: Mistake, arena: Arena, side: int, facing: int) -> Mistake:
+    why, practice = lesson_of(arena, side, str(mistake.move), str(mistake.better))
+    return dataclasses.replace(mistake, facing=facing, why=why, practice=practice)
 
 
 def _review_round(

@@ -33,6 +33,7 @@ class CompiledGame(TurnRules):
         show: `show(state)` draws a position as text.
         places: `places(moves)` gives each move's coordinates on the board, as a row of numbers.
         traits: `traits(state, mover, moves)` gives a row of numbers for how each move looks.
+        winning_line: `winning_line(state)` gives the row and column of each cell that has won.
         has_chance: Says that 2 is meant as chance, where `check` takes it for a third player.
     """
 
@@ -52,6 +53,7 @@ class CompiledGame(TurnRules):
         show: Callable[[Ints], str] = str,
         places: Callable[[Ints], Floats] | None = None,
         traits: Callable[[Ints, int, Ints], Floats] | None = None,
+        winning_line: Callable[[Ints], list[tuple[int, int]]] | None = None,
         has_chance: bool = False,
         name: str | None = None,
     ) -> None:
@@ -76,6 +78,7 @@ class CompiledGame(TurnRules):
         self.name = name or f"{apply.__module__}:game"
         self._first, self._show, self._places = first, show, places
         self._traits, self.declares_chance = traits, has_chance
+        self._winning_line = winning_line
 
     @functools.cached_property
     def fingerprint(self) -> str:
@@ -93,6 +96,9 @@ class CompiledGame(TurnRules):
 
     def traits(self, state: Ints, mover: int, moves: Ints) -> Floats | None:
         return self._traits(state, mover, moves) if self._traits else None
+
+    def winning_line(self, state: Ints) -> list[tuple[int, int]]:
+        return self._winning_line(state) if self._winning_line else []
 
 
 def _typed(function: Any, signature: Any) -> Any:

@@ -33,6 +33,7 @@ def connect_four() -> CompiledGame:
         show=_show,
         places=lambda columns: columns[:, None].astype(float),
         traits=_traits,
+        winning_line=_winning_line,
         name="connect-four",
     )
     game.simulations = 4_000  # sensible playouts are longer, and each is worth far more
@@ -107,6 +108,14 @@ def _grid(state: Ints) -> Ints:
 def _traits(state: Ints, mover: int, columns: Ints) -> Floats:
     grid = _grid(state)
     return line_traits(grid, 4, mover, np.count_nonzero(grid, 0)[columns], columns)
+
+
+def _winning_line(state: Ints) -> list[tuple[int, int]]:
+    discs = int(state[0 if state[_SCORE] > 0 else 1])
+    starts = [bit for bit in range(discs.bit_length()) if discs >> bit & 1 and state[_SCORE]]
+    lines = (range(bit, bit + 4 * step, step) for bit in starts for step in _DIRECTIONS)
+    won = {bit for line in lines if all(discs >> bit & 1 for bit in line) for bit in line}
+    return [(bit % _COLUMN_BITS, bit // _COLUMN_BITS) for bit in sorted(won)]
 
 
 def _show(state: Ints) -> str:

@@ -53,6 +53,10 @@ class TurnRules(Rules, ABC):
         """Return how each move looks to a person, as a row of numbers from −4 to 4."""
         return None
 
+    def winning_line(self, state: State) -> list[tuple[int, int]]:
+        """Return the row and column of each cell that has won a game of lines, for marking."""
+        return []
+
 
 class Board:
     """A game in progress. With a `stream` it rolls its own dice; without, they are moves."""

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from playsense.decision import Choice
 from playsense.errors import InputError
 from playsense.matches.leaving import evidence_on_leaving
-from playsense.matches.report import Report, costliest
+from playsense.matches.report import Course, Mistake, Report, costliest
 from playsense.matches.session import PlayerSession
 from playsense.opponents.steering_parameters import SteeringParameters
 from playsense.opponents.strength import Controller
@@ -56,8 +56,13 @@ class Match(ABC):
         """`review` finds the player's costliest decisions, which takes a search of its own."""
         if self._report is None:
             raise InputError("The match is not over yet.")
-        mistakes = costliest(self.review() if review else [], lost=self.result == 0)
-        return dataclasses.replace(self._report, gap=self.gap(), costliest=mistakes)
+        return dataclasses.replace(
+            self._report,
+            gap=self.gap(),
+            course=self.course(),
+            costliest=self.mistakes() if review else (),
+            reviewed=review,
+        )
 
     # For a game's own match to call.
 
@@ -91,6 +96,12 @@ class Match(ABC):
     def review(self) -> Sequence[Choice]:
         """Return the player's own choices, each beside the moves that they could have made."""
         return []
+
+    def mistakes(self) -> tuple[Mistake, ...]:
+        return costliest(self.review(), lost=self.result == 0)
+
+    def course(self) -> Course | None:
+        return None
 
     def gap(self) -> float | None:
         """Return the opponent's final lead, in a game with a running score."""

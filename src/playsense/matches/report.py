@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-import numpy as np
-
 from playsense.decision import Choice
+from playsense.matches.lessons import best_index, lesson_of, proofs
 from playsense.skill.evidence import Evidence
 from playsense.skill.rating import Rating
 
@@ -24,9 +23,24 @@ class Mistake:
     cost: float
     """In points of a running score, or else in value, where a win is 1 and a loss −1."""
     why: str = ""
-    """What was wrong with it, in words that follow "This move", where the review proved that."""
+    """What was wrong with it, in words that follow "This move"."""
     facing: int | None = None
     """In a game whose moves depend on it, +1 if the player faced right and −1 if left."""
+    practice: str = ""
+    """What to practise so as not to make it again. Mistakes of one kind share the same words."""
+
+
+@dataclass(frozen=True)
+class Course:
+    """How a match went, for drawing it."""
+
+    leads: list[tuple[int, float]]
+    """At each of some turns, the player's lead in the score, or else their position's value."""
+    moves: list[int] = field(default_factory=list)
+    """Both sides', in a game of turns."""
+    player_side: int = 0
+    winning_line: list[tuple[int, int]] = field(default_factory=list)
+    """The row and column of each cell that made the win, in a game of lines."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +65,9 @@ class Report:
     """Whether the player left before the end, without resigning."""
     out_of_reach: OutOfReach = None
     """Set if the opponent cannot hold this player at the target, at any strength allowed."""
+    course: Course | None = field(default=None, repr=False)
+    reviewed: bool = False
+    """Whether the costliest mistakes were looked for."""
 
 
 def costliest(choices: Sequence[Choice], *, lost: bool = False) -> tuple[Mistake, ...]:
@@ -65,40 +82,21 @@ def costliest(choices: Sequence[Choice], *, lost: bool = False) -> tuple[Mistake
         listed = [fatal, *(choice for choice in listed if choice is not fatal)]
     elif lost and not listed:
         listed = [choice for choice in by_cost[:1] if choice.regret]
-    return tuple(
-        Mistake(it.turn, it.move, it.decision.moves[_best(it)], it.regret, _why(it, it is fatal))
-        for it in listed[:_MISTAKES_LISTED]
-    )
+    return tuple(_mistake(it, fatal=it is fatal) for it in listed[:_MISTAKES_LISTED])
+
+
+def _mistake(choice: Choice, *, fatal: bool) -> Mistake:
+    """A game with a running score has its own words for what went wrong."""
+    better = choice.decision.moves[best_index(choice)]
+    why, practice = ("", "") if choice.decision.keeps_score else lesson_of(choice, fatal=fatal)
+    return Mistake(choice.turn, choice.move, better, choice.regret, why=why, practice=practice)
 
 
 def _fatal(choices: Sequence[Choice]) -> Choice | None:
     """Return the last mistake that was made before the game was proven to be lost."""
-    if not any(_proofs(choice)[0] < 0 for choice in choices):
+    if not any(proofs(choice)[0] < 0 for choice in choices):
         return None
-    return next((it for it in reversed(choices) if it.regret and _proofs(it)[1] >= 0), None)
-
-
-def _best(choice: Choice) -> int:
-    return int(choice.decision.quality.argmax())
-
-
-def _proofs(choice: Choice) -> tuple[int, int]:
-    """Return what was proved of the move that was made, and of the best one."""
-    forced = np.broadcast_to(choice.decision.forced, len(choice.decision.moves))
-    return int(forced[choice.index]), int(forced[_best(choice)])
-
-
-def _why(choice: Choice, fatal: bool) -> str:
-    made, best = _proofs(choice)
-    if best == 1:
-        return "missed a win on the spot"
-    if made == -2:
-        return "let the opponent win at once"
-    if made < 0:
-        return f"let the opponent force a win in {-made // 2} moves"
-    if best > 0:
-        return f"missed a forced win in {(best + 1) // 2} moves"
-    return "was the last mistake before the game was lost" if fatal else ""
+    return next((it for it in reversed(choices) if it.regret and proofs(it)[1] >= 0), None)
 
 
 def _noticeable(choice: Choice) -> float:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, TypeAlias, get_args
 from pydantic import Field, ValidationError
 
 from playsense.errors import InputError
+from playsense.matches.report import Course, Mistake
 from playsense.profiles.fields import (
     MOST_LISTED,
     CheckedEvidence,
@@ -177,6 +178,10 @@ class MatchEvent(_Event):
         default=[], description="The opponent's: the turn, the move and its projected trade."
     )
     habits: dict[Count, Count] = Field(default={})
+    costliest: list[Mistake] | None = Field(
+        default=None, description="The player's worst mistakes, if the match was reviewed."
+    )
+    course: Course | None = None
 
 
 Event: TypeAlias = (

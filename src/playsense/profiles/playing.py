@@ -39,6 +39,8 @@ def match_event(opponent: Opponent[Any], report: Report, **event_id: str) -> Eve
         gap=report.gap,
         decisions=[(it.turn, it.move, round(it.trade, 3)) for it in report.decisions],
         habits=habits_to_json(opponent.habits),
+        costliest=report.costliest if report.reviewed else None,
+        course=report.course,
         **event_id,
     )
 

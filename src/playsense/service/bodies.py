@@ -27,6 +27,8 @@ class DecisionView:
 
 @dataclass(frozen=True)
 class ReportView:
+    id: str
+    """That of the match on the record, under the player's `reports`."""
     game: str
     result: float | None
     left: bool
@@ -44,6 +46,7 @@ class ReportView:
     def of(cls, game: str, report: Report, kept: MatchAnswer) -> "ReportView":
         """The rating is the record's, which also knows of matches played meanwhile."""
         return cls(
+            id=kept.event_id,
             game=game,
             result=report.result,
             left=report.left,

@@ -104,6 +104,11 @@ class OpenMatches:
         row = self._row(game, player, match_id)
         return self._settled(row, self._replayed(game, row))
 
+    def latest(self, game: TurnGame, player: str) -> OpenMatch | None:
+        """Return the match that the player began last, whether or not it is over."""
+        rows = self._rows(_COLUMNS.player == checked_name(player), _COLUMNS.game == game.name)
+        return self.find(game, player, rows[0].id) if rows else None
+
     def play(self, game: TurnGame, player: str, match_id: str, turn: int, move: int) -> OpenMatch:
         """Make the player's move number `turn`, from 0. Sending a move again changes nothing."""
         row = self._row(game, player, match_id)
@@ -193,7 +198,7 @@ class OpenMatches:
         """Put a match that is over on the record, once, and cache it."""
         if found.match.over and found.answer is None:
             if (answer := self._recorded(row)) is None:
-                report = found.match.report(review=False)
+                report = found.match.report()
                 event = match_event(found.opponent, report, event_id=f"match-{row.id}")
                 [answer] = self._store.record(
                     row.game, row.player, event, profile_id=row.profile_id

@@ -11,6 +11,7 @@ from playsense.decision import IGNORES_THREAT, OVERSIGHTS, SOUND, Choice
 from playsense.errors import InputError
 from playsense.games.turns import Board, TurnRules
 from playsense.matches.match import Match, Tallies
+from playsense.matches.report import Course
 from playsense.matches.session import PlayerSession
 from playsense.opponents.even import Even
 from playsense.opponents.fallible import Fallible
@@ -110,6 +111,17 @@ class TurnMatch(Match):
 
     def review(self) -> list[Choice]:
         return self._review()[0]
+
+    def course(self) -> Course:
+        """Positions are valued as the opponent saw them, after each of its moves."""
+        board, end = self.board, len(self.board.moves)
+        values = {0: 0.0} | {
+            it.turn + 1: -round(it.decision.lead + it.trade, 2) for it in self.decisions
+        }
+        if board.over and self.result is not None:
+            values[end] = 2 * self.result - 1
+        line = board.rules.winning_line(board.state)
+        return Course(list(values.items()), list(board.moves), self.player_side, line)
 
     def tallies(self) -> Tallies:
         own, players = self._oversights[IGNORES_THREAT], self._players_oversights[IGNORES_THREAT]

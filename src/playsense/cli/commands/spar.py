@@ -87,7 +87,7 @@ def spar(
 
     def reported() -> Iterator["Match"]:
         for match in played:
-            report = match.report(review=False)
+            report = match.report(review=player == "human")
             keep(report)
             curve.append(report.rating)
             progress = goal.progress(curve).value if goal else None

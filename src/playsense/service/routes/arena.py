@@ -3,15 +3,17 @@
 import asyncio
 import functools
 import time
+import uuid
 from collections import deque
 from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, WebSocket
 from pydantic import Field
 
+from playsense.fighting.advice import why_no_attack
 from playsense.fighting.game import FightingGame
 from playsense.fighting.match import ArenaMatch
-from playsense.games.arena.actions import ALL_KEYS, Action
+from playsense.games.arena.actions import ALL_KEYS, Action, Key
 from playsense.games.arena.arena import Round
 from playsense.games.arena.moves import MOVES, keys_for
 from playsense.games.arena.records import FLOOR, FRAMES_A_SECOND, MAX_ENERGY, STAGE_WIDTH
@@ -31,6 +33,7 @@ router = APIRouter()
 # The match stands still while nothing is heard, so a dropped connection takes no blows.
 _PAUSE_AFTER, _LEAVE_AFTER = 0.3, 120.0
 _MOST_QUEUED = 12
+_BUTTONS = Key.A | Key.B | Key.C
 _MOST_BEHIND = 0.1  # a server that has stalled does not race to catch up
 
 
@@ -86,7 +89,7 @@ async def fight(socket: WebSocket, player: PlayerId) -> None:
             await _await_compiler(session)
             arena, setup = await asyncio.to_thread(_arena, hello.seconds)
             live = await asyncio.to_thread(_LiveMatch, service, arena, player, hello.target)
-            await session.send("start", **setup)
+            await session.send("start", match=live.id, **setup)
             try:
                 await _play(session, live)
             finally:  # however the match ends, it is recorded
@@ -105,6 +108,8 @@ class _LiveMatch:
         self._profile_id = service.store.reserve(self._game, player)
         self._opponent = opponent_for(service.store, arena, player, target=target)
         self.match: ArenaMatch = self._opponent.new_match()
+        self.id = uuid.uuid4().hex
+        """Its id on the record, by which a page that was cut off can ask what became of it."""
         self.resigned = False
 
     async def save(self, session: SocketSession) -> ReportView | None:
@@ -113,7 +118,7 @@ class _LiveMatch:
         report = await self._service.search(self._end)
         if await session.token_has_ended(self._player):
             raise ErasedError("This sign-in link has been replaced, or its learner erased.")
-        event = match_event(self._opponent, report)
+        event = match_event(self._opponent, report, event_id=self.id)
         entry = Entry(self._game, self._player, event, profile_id=self._profile_id)
         return ReportView.of(self._game, report, await self._service.match_saver.save(entry))
 
@@ -155,18 +160,21 @@ async def _play(session: SocketSession, live: _LiveMatch) -> None:
 
 
 async def _run_frames(session: SocketSession, match: ArenaMatch, keyboard: _Keyboard) -> None:
-    due = 0.0
+    due, held = 0.0, 0
     while not match.round.over:
         keys = await keyboard.next_keys()
         if time.monotonic() - due > _MOST_BEHIND:
             due = time.monotonic()
-        frame = match.play_frame(keys)
+        before, frame = match.round.frame, match.play_frame(keys)
+        pressed, held = keys & ~held & _BUTTONS, keys
+        hint = why_no_attack(match.arena, before.p1, frame.p1, pressed) if pressed else None
         await session.send(
             "frame",
             number=frame.number,
             over=frame.over,
             fighters=(frame.p1, frame.p2),
             projectiles=frame.projectiles,
+            **({"hint": hint._asdict()} if hint else {}),
         )
         due += 1 / FRAMES_A_SECOND
         await asyncio.sleep(due - time.monotonic())

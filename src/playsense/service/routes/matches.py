@@ -44,8 +44,8 @@ class MatchView:
     report: ReportView | None
 
 
-@router.post("")
-async def start_match(context: PlayerOrOperator, terms: NewMatch) -> MatchView:
+@router.post("", response_model=MatchView)
+async def start_match(context: PlayerOrOperator, terms: NewMatch) -> Any:
     """Start a match of `connect-four`, `in-a-row:3,3,3` or `in-a-row:4,9,4`.
 
     If the player has an unfinished match of that game, they have left it.
@@ -55,32 +55,40 @@ async def start_match(context: PlayerOrOperator, terms: NewMatch) -> MatchView:
     return await _run(context, context.service.open_matches.start, **terms.model_dump())
 
 
-@router.get("/{match_id}")
-async def read_match(context: PlayerOrOperator, match_id: MatchId) -> MatchView:
+@router.get("/latest", response_model=MatchView | None)
+async def read_latest_match(context: PlayerOrOperator) -> Any:
+    """The match that the player began last, to go on with it. Null if there is none."""
+    return await _run(context, context.service.open_matches.latest)
+
+
+@router.get("/{match_id}", response_model=MatchView)
+async def read_match(context: PlayerOrOperator, match_id: MatchId) -> Any:
     """Both sides' moves in order, the legal ones, and at the end the report."""
     return await _run(context, context.service.open_matches.find, match_id=match_id)
 
 
-@router.post("/{match_id}/moves")
-async def play_move(context: PlayerOrOperator, match_id: MatchId, move: PlayerMove) -> MatchView:
+@router.post("/{match_id}/moves", response_model=MatchView)
+async def play_move(context: PlayerOrOperator, match_id: MatchId, move: PlayerMove) -> Any:
     """Make the player's move. The answer holds the opponent's reply."""
     play = context.service.open_matches.play
     return await _run(context, play, match_id=match_id, **move.model_dump())
 
 
-@router.post("/{match_id}/resign")
-async def resign(context: PlayerOrOperator, match_id: MatchId) -> MatchView:
+@router.post("/{match_id}/resign", response_model=MatchView)
+async def resign(context: PlayerOrOperator, match_id: MatchId) -> Any:
     """Give up, which is a loss. Sending it again changes nothing."""
     return await _run(context, context.service.open_matches.resign, match_id=match_id)
 
 
 async def _run(
-    context: PlayerContext, step: Callable[..., OpenMatch], **arguments: Any
-) -> MatchView:
+    context: PlayerContext, step: Callable[..., OpenMatch | None], **arguments: Any
+) -> Any:
+    def work() -> MatchView | None:
+        found = step(turn_game(context.game), context.player, **arguments)
+        return _view(found) if found else None
+
     with context.service.searches.slot_for(context.player):
-        return await context.service.search(
-            lambda: _view(step(turn_game(context.game), context.player, **arguments))
-        )
+        return await context.service.search(work)
 
 
 def _view(found: OpenMatch) -> MatchView:

@@ -1,4 +1,4 @@
-"""A player's data as a whole: export, import, deletion and tokens."""
+"""A player's data as a whole: past matches, export, import, deletion and tokens."""
 
 import asyncio
 from dataclasses import dataclass
@@ -9,8 +9,8 @@ from pydantic_core import from_json
 
 from playsense.errors import InputError
 from playsense.groups import classes, players, tokens
-from playsense.profiles import transfer
-from playsense.profiles.fields import LONGEST_ID
+from playsense.profiles import reports, transfer
+from playsense.profiles.fields import LONGEST_ID, Label
 from playsense.profiles.store import Store
 from playsense.service.context import (
     PLAYER,
@@ -84,6 +84,18 @@ async def read_status(service: Anyone, request: Request) -> Status:
     needed = service.settings.token is not None
     ready, problem = service.warm_up.everything.done(), service.warm_up.problem
     return Status(caller_of(request).learner, needed, ready, problem, service.fights.taken)
+
+
+@router.get(PLAYER + "/reports")
+def read_career(context: PlayerOrOperator) -> reports.Career:
+    """Where the player stands, what to practise, and their matches, the latest first."""
+    return reports.career(context.service.store, context.game, context.player)
+
+
+@router.get(PLAYER + "/reports/{match_id}")
+def read_report(context: PlayerOrOperator, match_id: Label) -> reports.PastReport:
+    """One match in the player's terms: why the rating moved, the mistakes and how it went."""
+    return reports.past_report(context.service.store, context.game, context.player, match_id)
 
 
 @router.get(PLAYER + "/export")

@@ -1,0 +1,96 @@
+"""A rating in a player's terms: where they stand, why it moved, and what to practise."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from playsense.matches.report import Mistake
+from playsense.skill.calibration import LEVEL_NAMES, Calibration
+from playsense.skill.evidence import Evidence
+from playsense.skill.rating import Rating
+
+RECENT_MATCHES = 5
+"""Advice rests on so many, so that it follows a player who learns."""
+
+_SETTLED_AFTER = 3  # matches
+_STEADY = 5  # a change of fewer points is not worth explaining
+_OUTCOMES = {1.0: "you won", 0.0: "you lost"}
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a player stands among a game's named bots."""
+
+    words: str
+    bots: dict[str, float]
+    """Their ratings, from the weakest up. A game without a scale has none."""
+
+
+@dataclass(frozen=True)
+class Practice:
+    words: str
+    seen_in: int
+    """The number of recent matches in which it would have saved a costly mistake."""
+    matches: int
+
+
+def place_among_bots(rating: Rating, matches: int, calibration: Calibration | None) -> Place:
+    named = [it for it in LEVEL_NAMES if it in calibration.bots] if calibration else []
+    if calibration is None or not named:
+        return Place("This game has no bots to compare you with.", {})
+    bots = {it.title(): calibration.bots[it] for it in sorted(named, key=calibration.elo_of)}
+    weaker = [name for name, elo in bots.items() if elo <= rating.elo]
+    stronger = [name for name in bots if name not in weaker]
+    if weaker and stronger:
+        where = f"between the {weaker[-1]} and {stronger[0]} bots"
+    else:
+        where = "above all the bots" if weaker else "below all the bots so far"
+    words = f"You are {where}, and {calibration.in_words(rating.elo)}."
+    if matches < _SETTLED_AFTER:
+        words += " This is rough until you have played a few matches."
+    return Place(words, bots)
+
+
+def why_rating_moved(
+    before: Rating | None, after: Rating, evidence: Evidence, calibration: Calibration | None
+) -> str:
+    """`before` is None if no earlier match has counted."""
+    if evidence.is_empty:
+        return "You left before the match had shown anything, so it does not count."
+    leaving = ""
+    if evidence.left and evidence.result is None:
+        leaving = "You left before the end, so only the moves that you made count. "
+    elif evidence.left:
+        leaving = "You left when you were far behind, so it counts as a loss. "
+    if before is None:
+        return leaving + "This is your first rating. It moves most over the first few matches."
+    by_moves = calibration is not None and evidence.decisions > 0
+    return leaving + _change_in_words(round(after.elo) - round(before.elo), evidence, by_moves)
+
+
+def _change_in_words(change: int, evidence: Evidence, by_moves: bool) -> str:
+    if abs(change) < _STEADY:
+        return "Your rating hardly moved: the match went much as it had predicted."
+    moved = f"Your rating {'rose' if change > 0 else 'fell'} by {abs(change)}"
+    compared = f"{'better' if change > 0 else 'worse'} than your rating had predicted"
+    if not by_moves:
+        return f"{moved}, as your result was {compared}."
+    if evidence.result == (change < 0):
+        return (
+            f"{moved} although {_OUTCOMES[change < 0]}. The opponent adapts to you, so how you "
+            f"play counts for more than who wins, and you played {compared}."
+        )
+    return f"{moved}, as you played {compared}."
+
+
+def thing_to_practise(recent: Sequence[Sequence[Mistake]]) -> Practice | None:
+    """Given each match's mistakes, the latest match first, pick the most persistent fault.
+
+    It must be one from the last match that had any. A tie goes to that match's worst mistake.
+    """
+    faults = [[it.practice for it in match if it.practice] for match in recent[:RECENT_MATCHES]]
+    seen_in = Counter(fault for match in faults for fault in set(match))
+    if not seen_in:
+        return None
+    words = max(next(filter(None, faults)), key=seen_in.__getitem__)
+    return Practice(words, seen_in[words], len(faults))
