@@ -43,6 +43,8 @@ class PastReport(PastMatch):
     costliest: list[Mistake] | None
     """None if the match was not reviewed."""
     course: Course | None
+    trades: list[float]
+    """What the opponent expected each of its moves to gain."""
 
 
 @dataclass(frozen=True)
@@ -98,6 +100,7 @@ def past_report(store: Store, game: str, player: str, match_id: str) -> PastRepo
         gap=event.gap,
         costliest=event.costliest,
         course=event.course,
+        trades=[trade for _, _, trade in event.decisions],
     )
 
 
@@ -128,7 +131,8 @@ def _points(store: Store, game: str, player: str) -> list[Point]:
 
 
 def _past_matches(points: Sequence[Point], ids: dict[int, str]) -> list[PastMatch]:
-    matches, before = [], None
+    matches = []
+    before: int | None = None
     for it in points:
         now = round(it.rating.elo) if it.counted and it.unit == "elo" else None
         change = None if now is None or before is None else now - before
