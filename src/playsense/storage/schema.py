@@ -161,4 +161,14 @@ open_matches = sa.Table(
     sa.Column("expires", sa.Text),  # null once the match is on the record
 )
 
+# Where a player is in a text world, with the latest of its text and charts.
+stories = sa.Table(
+    "stories",
+    metadata,
+    sa.Column("player", sa.Text, primary_key=True),
+    sa.Column("game", sa.Text, primary_key=True),
+    sa.Column("version", sa.Text, nullable=False),  # new with each change, so a stale tab is known
+    sa.Column("state", sa.JSON, nullable=False),
+)
+
 PLAYER_TABLES = [table for table in metadata.sorted_tables if "player" in table.c]

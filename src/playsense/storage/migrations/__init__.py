@@ -8,7 +8,7 @@ _FIRST = {"profiles", "events", "snapshots", "ratings", "classes", "tokens", "op
 TABLES = {
     "0001": _FIRST | {"learners"},
     "0002": _FIRST | {"learners"},
-    "0003": _FIRST | {"assignments", "contents", "enrolments", "former_learners"},
+    "0003": _FIRST | {"assignments", "contents", "enrolments", "former_learners", "stories"},
 }
 REVISIONS = tuple(TABLES)
 

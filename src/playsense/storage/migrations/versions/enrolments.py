@@ -35,6 +35,12 @@ def upgrade() -> None:
     op.execute(sa.text("UPDATE open_matches SET expires = :at").bindparams(at=expires))
     _move_learners()
     op.create_table(
+        "stories",
+        *_texts("player game version"),
+        sa.Column("state", sa.JSON, nullable=False),
+        sa.PrimaryKeyConstraint("player", "game"),
+    )
+    op.create_table(
         "contents",
         *_texts("game aimed_at"),
         sa.Column("version", sa.Integer, nullable=False),
