@@ -108,3 +108,8 @@ def test_columns_with_unknown_headings_can_be_picked(store):
     found = preview(store, content, player="nr", name="Vorname", last_name="Nachname")
     assert [(it.player, it.name) for it in found.added] == [("01", "Jörg Öz"), ("02", "Ida Ahr")]
     assert found.columns == Columns("Nr", "Vorname", "Nachname", "")
+
+
+def test_a_list_without_headings_keeps_its_first_learner(store):
+    found = preview(store, b"07,,\n08,Bo Wu,A\n", headed=False, player="Column 1", name="Column 2")
+    assert [(it.player, it.name) for it in found.added] == [("07", ""), ("08", "Bo Wu")]

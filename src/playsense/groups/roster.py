@@ -8,6 +8,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 
+import numpy as np
 from pydantic import ValidationError
 
 from playsense.errors import InputError
@@ -66,6 +67,8 @@ class Columns:
     last_name: str | None = None
     """Where names are in two columns."""
     group: str | None = None
+    headed: bool = True
+    """If not, the first row is a learner, and the headings are "Column 1", "Column 2" and so on."""
 
 
 def read_roster(source: FilePath | bytes, columns: Columns | None = None) -> list[Learner]:
@@ -75,18 +78,14 @@ def read_roster(source: FilePath | bytes, columns: Columns | None = None) -> lis
 
 class RosterFile:
     def __init__(self, source: FilePath | bytes, chosen: Columns) -> None:
-        whole = _table(source)
+        whole = _table(source) if chosen.headed else _table_without_headings(source)
         self._table = table = whole.where(_are_learners(whole))
         self.left_out = len(whole) - len(table)
         self.headings = [heading for heading in table.columns if heading]
-        given = {part: it for part, it in vars(chosen).items() if it is not None}
-        headings = vars(_likely_columns(table)) | ({"last_name": ""} if "name" in given else {})
-        self.columns = Columns(
-            **{
-                part: it and table.columns[table.position(it)]
-                for part, it in (headings | given).items()
-            }
-        )
+        given = {part: it for part, it in vars(chosen).items() if isinstance(it, str)}
+        headings = _likely_headings(table) | ({"last_name": ""} if "name" in given else {}) | given
+        spelled = {part: it and table.columns[table.position(it)] for part, it in headings.items()}
+        self.columns = Columns(**spelled, headed=chosen.headed)
 
     def learners(self) -> list[Learner]:
         table, columns = self._table, self.columns
@@ -136,8 +135,7 @@ def _learner(table: Table, row: int, headings: dict[str, str], cells: tuple[str,
 
 def _table(source: FilePath | bytes) -> Table:
     """Find the header: the row with the most known headings, as data can look like one too."""
-    name = "The roster" if isinstance(source, bytes) else None
-    tables = []
+    name, tables = _file_name(source), []
     try:
         likeliest = (table := read_table(source, ["player"], name=name)).columns
         tables.append(table)
@@ -155,6 +153,20 @@ def _table(source: FilePath | bytes) -> Table:
     if not tables:  # the columns can still be picked by hand
         return read_table(source, likeliest or ["player"], name=name)
     return max(tables, key=lambda it: (len(_known(it.columns)), len(it)))
+
+
+def _table_without_headings(source: FilePath | bytes) -> Table:
+    import polars as pl
+
+    table = read_table(source, [], name=_file_name(source))
+    cells = {f"Column {at + 1}": [it, *table.text(at)] for at, it in enumerate(table.columns)}
+    below = [table.row_number(row) for row in range(len(table))]
+    numbers = np.array([below[0] - 1 if below else 1, *below])
+    return Table(table.name, list(cells), pl.DataFrame(cells), numbers)
+
+
+def _file_name(source: FilePath | bytes) -> str | None:
+    return "The roster" if isinstance(source, bytes) else None
 
 
 def _known(columns: list[str]) -> list[str]:
@@ -182,11 +194,11 @@ def _ids(table: Table, heading: str) -> list[str]:
     return [next(filter(None, cells), "") for cells in zip(*columns, strict=True)]
 
 
-def _likely_columns(table: Table) -> Columns:
+def _likely_headings(table: Table) -> dict[str, str]:
     name, last_name = _name_headings(table)
     # A column called "student" holds ids if the names are in another.
     player = _first(table, _IDS if name == "student" else [*_IDS, "student"])
-    return Columns(player, name, last_name, _first(table, _GROUPS))
+    return {"player": player, "name": name, "last_name": last_name, "group": _first(table, _GROUPS)}
 
 
 def _name_headings(table: Table) -> tuple[str, str]:

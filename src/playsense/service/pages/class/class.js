@@ -2,7 +2,7 @@
 
 import { byId, confirmed, counted } from "../shared/dom.js";
 import { call, enter, onReconnect, path, request } from "../shared/session.js";
-import { attempt, download, offer, say } from "./parts.js";
+import { attempt, checkId, download, offer, say, typed } from "./parts.js";
 import { address, load, onShow, show, state } from "./state.js";
 import "./importing.js";
 import "./list.js";
@@ -21,7 +21,9 @@ async function refresh() {
   if (asked !== wanted) return;
   state.games = games;
   if (!classes.includes(wanted)) {
-    if (state.overview) say(status, `The class ${wanted} has been deleted.`);
+    if (wanted) say(status, `There is no class ${wanted} now.`);
+    localStorage.removeItem("class");
+    history.replaceState(null, "", location.pathname);
     for (const dialog of document.querySelectorAll("dialog")) dialog.close();
     [wanted] = classes;
   }
@@ -52,8 +54,8 @@ byId("classes").onchange = ({ target }) => {
 };
 
 byId("create").onsubmit = attempt(status, async () => {
-  const id = byId("new-class").value.trim().normalize();
-  if (/^\.{0,2}$|\//.test(id)) throw new Error("Give the class a name, with no slash in it.");
+  const id = typed(byId("new-class"));
+  checkId(id, "Give the class a name, with no slash in it.");
   const { classes } = await call("GET", "classes");
   if (classes.includes(id)) say(status, `There is a class called ${id} already. This is it.`);
   else await call("PUT", path`classes/${id}`, {});
@@ -68,7 +70,8 @@ byId("delete-class").onclick = async () => {
     "links stop working. Their records stay.";
   if (!(await confirmed(`Delete the class ${id}?`, effects, "Delete class"))) return;
   await request("DELETE", own);
-  await refresh();
+  await open(null);
+  say(status, `Deleted the class ${id}.`);
   scrollTo(0, 0);
 };
 

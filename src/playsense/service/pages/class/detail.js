@@ -4,7 +4,7 @@ import { figure, learningCurve, shiftInWords, tasteTable } from "../shared/chart
 import { byId, confirmed, counted, fill, html, note, openDialog } from "../shared/dom.js";
 import { call, path, request } from "../shared/session.js";
 import { attempt, button, dayInWords, download, groupField, labelled, nameOf } from "./parts.js";
-import { say, statusLabel, statusLine, statusOf, textField } from "./parts.js";
+import { say, statusLabel, statusLine, statusOf, textField, typed } from "./parts.js";
 import { address, gameOf, load, state } from "./state.js";
 
 const heading = (text) => html("h2", {}, text);
@@ -87,10 +87,10 @@ function actions(learner, place, close) {
   };
   // Only what was changed here is sent, so what another tab has changed stays.
   const save = () => {
-    const typed = Object.entries({ name: name.value.trim(), group: group.value.trim() });
-    const edits = typed.filter(([part, value]) => value !== learner[part]);
+    const fields = Object.entries({ name: typed(name), group: typed(group) });
+    const edits = fields.filter(([part, value]) => value !== learner[part]);
     if (!edits.length) return close();
-    return change(`Saved ${name.value.trim() || who}.`, "PUT", place, Object.fromEntries(edits));
+    return change(`Saved ${typed(name) || who}.`, "PUT", place, Object.fromEntries(edits));
   };
   const remove = async () => {
     const question = `Remove ${who} from ${state.overview.id}?`;

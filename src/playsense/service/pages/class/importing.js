@@ -22,39 +22,48 @@ chooser.onchange = attempt(status, async () => {
 });
 
 function openPreview(file, preview) {
-  const headings = [["", "None"], ...preview.headings.map((it) => [it, it])];
-  const pickers = Object.keys(PARTS).map((part) =>
-    offer(html("select", { name: part, onchange: check }), headings, preview.columns[part]),
-  );
-  const columns = () => new URLSearchParams(pickers.map(({ name, value }) => [name, value]));
+  const pickers = Object.keys(PARTS).map((name) => html("select", { name }));
+  const unheaded = html("input", { type: "checkbox" });
   const result = html("div");
   const labels = pickers.map((it) => labelled(PARTS[it.name], it));
-  const content = [html("div", { class: "row fields" }, labels), result];
+  const content = [
+    html("div", { class: "row fields", onchange: () => check(pickers) }, labels),
+    html("label", { class: "choice" }, unheaded, "The first row is a learner, not headings"),
+    result,
+  ];
+  const query = (chosen) =>
+    new URLSearchParams([
+      ["headed", !unheaded.checked],
+      ...chosen.map((it) => [it.name, it.value]),
+    ]);
   const form = formDialog(`Import ${file.name}`, content, "Import", async () => {
-    const query = columns();
-    if (picked(result)) query.set("returning", picked(result));
-    await change(`/roster?${query}`, file);
+    const choices = query(pickers);
+    if (picked(result)) choices.set("returning", picked(result));
+    await change(`/roster?${choices}`, file);
     say(status, `Imported: ${inWords(preview)}`);
   });
   form.dialog.classList.add("broad");
 
   function draw() {
+    const headings = [["", "None"], ...preview.headings.map((it) => [it, it])];
+    for (const it of pickers) offer(it, headings, preview.columns[it.name]);
     form.go.disabled = Boolean(preview.problem);
     if (pickers.some((it) => it.value)) say(form.status, preview.problem ?? "", true);
     else say(form.status, "Pick the columns that hold the learners' ids and names.");
     fill(result, !preview.problem && effects(preview));
   }
 
-  async function check() {
-    const asked = `${columns()}`;
+  let latest;
+  async function check(chosen) {
     form.go.disabled = true;
-    const checking = call("POST", address(`/roster/check?${asked}`), file);
-    const answer = await checking.catch(({ message }) => ({ problem: message }));
-    if (asked !== `${columns()}`) return;
+    const asked = (latest = call("POST", address(`/roster/check?${query(chosen)}`), file));
+    const answer = await asked.catch(({ message }) => ({ ...preview, problem: message }));
+    if (asked !== latest) return;
     preview = answer;
     draw();
   }
 
+  unheaded.onchange = () => check([]);
   draw();
 }
 

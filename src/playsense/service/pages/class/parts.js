@@ -34,6 +34,14 @@ export const labelled = (text, control) => html("label", {}, `${text} `, control
 export const textField = (value = "", attributes = {}) =>
   html("input", { value, maxlength: 128, autocomplete: "off", ...attributes });
 
+/** A field's text, without the stray spaces and tabs that pasting brings. */
+export const typed = (field) => field.value.replace(/\s+/g, " ").trim().normalize();
+
+/** An id becomes part of an address, so a request that named a bad one would go astray. */
+export function checkId(id, advice) {
+  if (/^\.{0,2}$|\//.test(id)) throw new Error(advice);
+}
+
 /** A field for a group's name, which suggests those that the class has. */
 export function groupField(value) {
   const names = groupNames().map((it) => html("option", { value: it }));

@@ -3,7 +3,7 @@
 import { byId, confirmed, counted, fill, html, note } from "../shared/dom.js";
 import { path, request } from "../shared/session.js";
 import { attempt, download, formDialog, groupField, labelled, picked } from "./parts.js";
-import { radios, say, textField } from "./parts.js";
+import { checkId, radios, say, textField, typed } from "./parts.js";
 import { address, change, groupNames, load, onShow, state } from "./state.js";
 
 const SAME_PERSON = {
@@ -21,8 +21,9 @@ byId("add").onclick = () => {
   const fields = [labelled("Name", name), labelled("Id, if they have one", id), groupLabel];
   const content = [html("div", { class: "row fields" }, fields), question];
   formDialog("Add a learner", content, "Add", async () => {
-    const [typedName, typedId, typedGroup] = [name, id, group].map((it) => it.value.trim());
+    const [typedName, typedId, typedGroup] = [name, id, group].map(typed);
     const learner = { player: typedId || typedName, name: typedName, group: typedGroup };
+    checkId(learner.player, "Give them an id with no slash in it.");
     const choice = picked(question) ? path`?returning=${picked(question)}` : "";
     try {
       await request("POST", address(`/learners${choice}`), learner);
@@ -50,7 +51,13 @@ byId("deal").onclick = () => {
     note("They are dealt at random, in equal numbers. Matches played so far stay where they were."),
   ];
   formDialog("Deal into groups", content, "Deal", async () => {
-    const groups = [...new Set(names.value.split(/[,;]/).map((it) => it.trim()))].filter(Boolean);
+    const groups = [
+      ...new Set(
+        typed(names)
+          .split(/[,;]/)
+          .map((it) => it.trim()),
+      ),
+    ].filter(Boolean);
     if (!groups.length) throw new Error("Name the groups, such as A, B.");
     const everyone = picked(who) === "everyone";
     await change("/deal", { groups, everyone });
