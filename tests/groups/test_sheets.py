@@ -78,6 +78,8 @@ def test_a_csv_file_that_has_lost_its_zeros_adds_no_one(store, members):
 def test_other_people_with_short_ids_are_not_taken_for_members(store, members):
     for content in b"id,name\n7,Max\n42,Kim\n", b"id\n7\n007\n":
         assert preview(store, content).added[0].player == "7"
+    classes.place_learner(store, "c", Learner(player="7"))
+    assert len(classes.read_class(store, "c")[1]) == len(members) + 1
 
 
 def test_an_id_that_a_spreadsheet_has_rounded_is_refused():

@@ -20,7 +20,7 @@ from playsense.groups.learners import (
     settle_returning,
     withdraw,
 )
-from playsense.groups.members import Member, matched, member_of, members_of
+from playsense.groups.members import Member, matched, member_of, members_of, with_zeros_restored
 from playsense.groups.plans import MOST_GROUPS, Plan, PlanChange, changed_plan, checked_plan
 from playsense.profiles.fields import Label, Strict, checked_name
 from playsense.profiles.store import Store
@@ -103,7 +103,7 @@ def matched_roster(
     """Return the class's learners, and the roster with their ids as the class has them."""
     with store.database.reading() as connection:
         members = members_of(connection, checked_name(class_id))
-    return members, matched(members, roster)
+    return members, matched(members, with_zeros_restored(members, roster))
 
 
 def check_roster(store: Store, class_id: str, roster: Sequence[Learner]) -> list[ReturningId]:
@@ -121,6 +121,7 @@ def add_learners(
     Without `returning`, an id that someone in a class holds is refused, and the id of a former
     learner carries on only under the same name.
     """
+    _, roster = matched_roster(store, class_id, roster)
     with store.database.writing() as connection:
         enrol(store, connection, class_id, roster, returning)
 

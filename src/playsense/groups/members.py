@@ -44,12 +44,11 @@ def member_of(row: Row) -> Member:
 def matched(members: list[Member], roster: Sequence[Learner]) -> list[Learner]:
     """Let an old roster still name its own learners, after their ids have gone to others."""
     players = {it.roster_id: it.player for it in members} | {it.player: it.player for it in members}
-    players |= _without_zeros(members, roster)
     return [it.model_copy(update={"player": players.get(it.player, it.player)}) for it in roster]
 
 
-def _without_zeros(members: list[Member], roster: Sequence[Learner]) -> dict[str, str]:
-    """A spreadsheet saves 007 as 7. Return the members listed so, if most of the names agree."""
+def with_zeros_restored(members: list[Member], roster: Sequence[Learner]) -> list[Learner]:
+    """A spreadsheet saves 007 as 7. Such ids are the members', if half of their names agree."""
     listed, taken = {it.player for it in roster}, {it.roster_id for it in members}
     unlisted: dict[str, list[Member]] = {}
     for member in members:
@@ -64,4 +63,5 @@ def _without_zeros(members: list[Member], roster: Sequence[Learner]) -> dict[str
         not (it.name and member.name) or name_digest(it.name) == name_digest(member.name)
         for it, member in pairs
     )
-    return {it.player: member.player for it, member in pairs} if 2 * agreeing >= len(pairs) else {}
+    ids = {it.player: member.player for it, member in pairs if 2 * agreeing >= len(pairs)}
+    return [it.model_copy(update={"player": ids.get(it.player, it.player)}) for it in roster]

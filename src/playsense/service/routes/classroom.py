@@ -133,7 +133,7 @@ def add_learner(
 
 @router.get("/{class_id}/learners/{player}")
 def read_learner(service: Operator, class_id: ClassId, player: PlayerId) -> LearnerDetail:
-    """How one learner stands, and what to do next."""
+    """How one learner stands, their recurring mistakes, and what to do next."""
     return learner_detail(service.store, class_id, player)
 
 

@@ -4,7 +4,7 @@ import { figure, learningCurve, shiftInWords, tasteTable } from "../shared/chart
 import { byId, confirmed, counted, fill, html, note, openDialog } from "../shared/dom.js";
 import { call, path, request } from "../shared/session.js";
 import { attempt, button, dayInWords, download, groupField, labelled, nameOf } from "./parts.js";
-import { say, statusLabel, statusLine, statusOf, textField, typed } from "./parts.js";
+import { LINK_WARNING, say, statusLabel, statusLine, statusOf, textField, typed } from "./parts.js";
 import { address, gameOf, load, state } from "./state.js";
 
 const heading = (text) => html("h2", {}, text);
@@ -44,13 +44,9 @@ function standing({ learner, curve, summary, mistakes, next_step }) {
     ),
     heading("Next step"),
     html("p", {}, next_step),
-    mistakes?.length > 0 && [
+    mistakes.length > 0 && [
       heading("Recurring mistakes"),
-      html(
-        "ul",
-        {},
-        mistakes.map((it) => html("li", {}, it)),
-      ),
+      html("ul", {}, mistakes.map(mistakeItem)),
     ],
     curve.length > 0 && [
       heading(`Rating in ${gameOf(plan.game)?.title ?? plan.game}, with its 90% interval`),
@@ -59,6 +55,14 @@ function standing({ learner, curve, summary, mistakes, next_step }) {
     ],
   ];
 }
+
+const mistakeItem = ({ why, practice, seen_in, matches }) =>
+  html(
+    "li",
+    {},
+    `“This move ${why}”, in ${seen_in} of their last ${matches} matches.`,
+    note(practice),
+  );
 
 async function tasteSections(player) {
   const { games } = await call("GET", path`players/${player}`);
@@ -105,7 +109,8 @@ function actions(learner, place, close) {
   };
   const newLink = async () => {
     const question = `Make a new link for ${who}?`;
-    if (!(await confirmed(question, "Their earlier link stops working.", "Make link"))) return;
+    const effects = `Their earlier link stops working.${LINK_WARNING}`;
+    if (!(await confirmed(question, effects, "Make link"))) return;
     const { token } = await call("POST", `${own}/token`);
     const link = textField(new URL(`./#token=${token}`, location.href), { readonly: "" });
     fill(status, html("span", { class: "fields" }, labelled("Send them this link", link)));

@@ -15,6 +15,12 @@ const MARKS = {
 const DAY_MS = 86_400_000;
 const relative = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
 
+/** Links use the address of this page. */
+export const LINK_WARNING = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname)
+  ? " Links made here work only on this computer. For others, open this page under the address " +
+    "by which they know it."
+  : "";
+
 export const STATUSES = Object.keys(MARKS);
 
 export const statusOf = ({ progress, last_played }) => (last_played ? progress : "not started");

@@ -2,7 +2,15 @@
 
 import { byId, confirmed, counted, fill, html, note } from "../shared/dom.js";
 import { path, request } from "../shared/session.js";
-import { attempt, download, formDialog, groupField, labelled, picked } from "./parts.js";
+import {
+  LINK_WARNING,
+  attempt,
+  download,
+  formDialog,
+  groupField,
+  labelled,
+  picked,
+} from "./parts.js";
 import { checkId, radios, say, textField, typed } from "./parts.js";
 import { address, change, groupNames, load, onShow, state } from "./state.js";
 
@@ -28,8 +36,9 @@ byId("add").onclick = () => {
     try {
       await request("POST", address(`/learners${choice}`), learner);
     } catch (error) {
-      if (error.status === 409) fill(question, radios("returning", SAME_PERSON));
-      throw error;
+      if (error.status !== 409) throw error;
+      fill(question, html("p", {}, error.message), radios("returning", SAME_PERSON));
+      throw new Error("Choose one, or change the id.");
     }
     await load();
     say(status, `Added ${typedName || typedId}.`);
@@ -70,7 +79,7 @@ byId("links").onclick = attempt(status, async () => {
   const { id, learners } = state.overview;
   const question = `Make new sign-in links for ${counted(learners.length, "learner")}?`;
   const effects = "You get a spreadsheet with one link for each. Earlier links stop working.";
-  if (!(await confirmed(question, effects, "Make links"))) return;
+  if (!(await confirmed(question, effects + LINK_WARNING, "Make links"))) return;
   await download("POST", path`classes/${id}/links.xlsx`, `${id} links.xlsx`);
   say(status, "The links are in your downloads. Send each learner their own.");
 });
