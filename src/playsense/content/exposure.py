@@ -2,11 +2,11 @@
 
 import math
 
-from playsense.compiled import Record, outlined
+from playsense.compiled import Record, inlined
 from playsense.content.tables import State, Tables
 
 
-@outlined
+@inlined
 def exposure_of(part: Record, parameters: Record, offers: int) -> float:
     """Return a feature's share of the recent offers, after so many offers in all."""
     if part.exposure == 0.0:
@@ -15,7 +15,7 @@ def exposure_of(part: Record, parameters: Record, offers: int) -> float:
     return exposure
 
 
-@outlined
+@inlined
 def count_offer(tables: Tables, state: State, count: int) -> None:
     """Count one more offer, of the first `count` candidates."""
     parameters, player = tables.offer[0], state.player[0]

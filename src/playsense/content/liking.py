@@ -8,12 +8,12 @@ the factors for the way that players bunch into types, which a normal prior cann
 
 import math
 
-from playsense.compiled import Floats, Record, brief, inlined, outlined
+from playsense.compiled import Floats, Record, brief, inlined
 from playsense.content.exposure import count_offer
 from playsense.content.tables import NOTHING, State, Tables
 
 
-@outlined
+@inlined
 def read_out(tables: Tables, state: State) -> None:
     """Set each factor's `lean` from the factors' means."""
     factors, readout, count = state.factors, tables.readout, len(state.factors)
@@ -40,7 +40,7 @@ def utility(tables: Tables, state: State, index: int) -> float:
     return total
 
 
-@outlined
+@inlined
 def forecast(tables: Tables, state: State, count: int) -> float:
     """Set the `chance` of the first `count` candidates, and return that of taking nothing."""
     candidates, best = state.candidates, 0.0
@@ -118,7 +118,7 @@ def update(tables: Tables, state: State, count: int, chosen: int) -> None:
         part.mean += shared.habit * taken
 
 
-@outlined
+@inlined
 def tag_utility(tables: Tables, state: State, feature: int) -> float:
     """Return the logits that a tag adds to an item's worth."""
     total: float = tables.features[feature].appeal + state.parts[feature].liking

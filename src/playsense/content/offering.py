@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from playsense.compiled import Record, brief, inlined, outlined, random_uniform
+from playsense.compiled import Record, brief, inlined, random_uniform
 from playsense.content.exposure import exposure_of
 from playsense.content.liking import utility
 from playsense.content.success import advantage, offset_of, position_of
@@ -12,10 +12,10 @@ from playsense.content.tables import State, Tables
 from playsense.skill import ability
 from playsense.skill.next_level import even_draw
 
-outlined(even_draw)
+inlined(even_draw)
 
 
-@outlined
+@inlined
 def ideal(tables: Tables, state: State, target: float) -> tuple[float, float]:
     """Return the position that meets the aim, and the logits for each unit of position there.
 

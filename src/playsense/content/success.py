@@ -7,7 +7,7 @@ normal beliefs, updated by assumed-density filtering.
 
 import math
 
-from playsense.compiled import Record, brief, inlined, outlined
+from playsense.compiled import Record, brief, inlined
 from playsense.content.exposure import count_offer
 from playsense.content.tables import State, Tables
 from playsense.skill import ability
@@ -15,7 +15,7 @@ from playsense.skill.ability import PROBIT
 
 # The ability filter is plain Python for `Difficulty`, and is compiled for the Director here.
 for _function in ability.FILTER_FUNCTIONS:
-    outlined(_function)
+    inlined(_function)
 
 
 @inlined
@@ -42,7 +42,7 @@ def advantage(feature: Record, part: Record, attempts: float) -> float:
     return float(part.ability + part.form + gains + feature.momentum * momentum)
 
 
-@outlined
+@inlined
 def offset_of(tables: Tables, state: State, item: Record) -> tuple[float, float]:
     """Return the logits that an item's features add, and their noise as `ability` defines it."""
     offset = variance = 0.0

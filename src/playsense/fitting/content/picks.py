@@ -42,9 +42,9 @@ class _Prior(NamedTuple):
 _PRIORS = (
     _Prior(0, 0, 1.0, 0.4, 0.0, 0.0, 0.0),
     _Prior(6, 0, 2.0, 0.6, 0.5, 0.05, 0.0),
-    _Prior(12, 24, 2.0, 1.0, 2.0, 0.3, 0.2),
+    _Prior(12, 32, 2.0, 1.0, 2.5, 0.15, 0.25),
 )
-_EPOCHS = 24
+_EPOCHS = 36
 _LEAST_STEPS = 200
 _BATCH_PICKS = 2500
 _MOST_WORK = 28e6  # offered items gone over in the last fit, unless one pass takes more
@@ -52,7 +52,7 @@ _WORK_OF_A_PICK = 5  # beside that of its items
 _TRIAL_WORK = 0.25  # of that, for each prior that is tried
 _LEFT_OUT = 0.25
 _LEAST_RUNS_TO_TRY = 12
-_STEP_SIZE = 0.05
+_STEP_SIZE = 0.07
 _DYNAMICS_SD = 1.2
 
 
