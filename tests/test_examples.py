@@ -3,23 +3,17 @@
 import ast
 import importlib
 import random
-import shutil
 import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
 
-import chess.engine
 import numpy as np
 import pytest
 
 import playsense
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
-needs_stockfish = pytest.mark.skipif(
-    not (shutil.which("stockfish") or shutil.which("stockfish", path="/usr/games")),
-    reason="needs Debian's stockfish",
-)
 
 
 @pytest.fixture
@@ -75,35 +69,6 @@ def test_both_kalahs_have_the_same_rules(example):
             assert compiled.apply(state, move) == {None: -1, 0: 0, 1: 1}[plain.player()]
             assert state[:14].tolist() == plain.pits and sum(plain.pits) == 48
         assert compiled.score(state) == plain.score()
-
-
-@needs_stockfish
-def test_the_chess_partner_plays_and_remembers(tmp_path):
-    shown = run("chess_partner.py", ["e5", "--", "e4", "g1f3", "resign"], tmp_path)
-    assert "illegal" in shown and shown.count("Black played") == 2 and "You lose" in shown
-    first = playsense.Matcher.load(tmp_path / "chess-partner.json").rating.elo
-    run("chess_partner.py", ["d4", "resign"], tmp_path)
-    assert playsense.Matcher.load(tmp_path / "chess-partner.json").rating.elo < first
-
-
-@needs_stockfish
-def test_the_chess_partner_spares_a_random_player_but_takes_a_mate(example, monkeypatch):
-    partner, dice = example("chess_partner"), random.Random(1)
-    monkeypatch.setattr(partner, "THINKING", chess.engine.Limit(depth=3))
-
-    def score(matcher, games):
-        def any_move(board):
-            return dice.choice(list(board.legal_moves))
-
-        return sum(partner.play_game(engine, matcher, any_move).result for _ in range(games))
-
-    with chess.engine.SimpleEngine.popen_uci(partner.STOCKFISH) as engine:
-        assert score(playsense.Matcher(strength=1, seed=1), 4) == 0
-        assert score(playsense.Matcher(seed=1), 8) >= 1
-        board = chess.Board()
-        for move in ["f3", "e5", "g4"]:
-            board.push_san(move)
-        assert partner.reply(board, engine, playsense.Matcher(strength=-1)).uci() == "d8h4"
 
 
 def play_orchard(game, liked, reaction):

@@ -12,7 +12,8 @@ GameName = Annotated[
     str,
     Argument(
         metavar="GAME",
-        help="arena, connect-four, in-a-row:ROWS,COLUMNS,LENGTH, openspiel:NAME or module:name.",
+        help="arena, chess, connect-four, in-a-row:ROWS,COLUMNS,LENGTH, openspiel:NAME or "
+        "module:name.",
     ),
 ]
 Characters = Annotated[
@@ -25,6 +26,9 @@ Seconds = Annotated[int | None, Option(help="Arena: the length of a round; 60 by
 Rounds = Annotated[int | None, Option(help="Arena: the rounds in a match; 1 by default.")]
 RuleSet = Annotated[
     str | None, Option("--rules", help="Arena: FightingICE's 4.5 (the default; 7.0 too) or 7.1.")
+]
+Engine = Annotated[
+    str | None, Option(metavar="PATH", help="Chess: a UCI engine; Stockfish by default.")
 ]
 
 

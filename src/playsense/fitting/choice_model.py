@@ -56,7 +56,9 @@ def fit_choice_model(
             else [_fit_linear(turns, powers, traits)]
         )
         hidden = list(map(pack_layer, layers))
-        return ChoiceModel(rounded(weights.astype(float)), traits, hidden, mean, sd, plain)
+        return ChoiceModel(
+            rounded(weights.astype(float)), traits, hidden, mean, sd, plain, len(levels)
+        )
 
     plain = fitted(0, (), [True] * len(matches))
     counts = [Moves(turns).traits for _, turns in matches]

@@ -1,6 +1,7 @@
 """Makes a game's scale from its own players' games, and compares it with the scale that it has."""
 
 import dataclasses
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -22,6 +23,7 @@ from playsense.skill.signal_model import Curve
 
 LEAST_PLAYERS, LEAST_MATCHES = 20, 200
 _LEAST_SPREAD = 30.0  # the sd of the players' ratings
+_OTHER_SETTING = 120.0  # the sd, in Elo, of how differently someone plays a bot and a person
 
 
 @dataclass(frozen=True)
@@ -96,15 +98,16 @@ def _fit(
 ) -> ScaleOnPeople:
     samples = _of_commonest_kind(samples)
     _check_enough([sample.player for sample in samples])
-    if current is not None:
+    # A scale that was fitted on these very players would flatter itself in a comparison.
+    refit = current is not None and current.people == _people(samples)
+    if current is not None and not refit:
         # Results fix only the differences between ratings. So one scale takes the other's zero.
         offset = _mean_error(current, samples)
         if known_zero:
             current = _shifted(current, -offset)
         else:
             samples = [dataclasses.replace(it, elo=it.elo + offset) for it in samples]
-    elos = list({sample.player: sample.elo for sample in samples}.values())
-    people = People(len(elos), round(float(np.mean(elos)), 1), round(float(np.std(elos)), 1))
+    people = _people(samples)
     if people.sd < _LEAST_SPREAD:
         raise InputError("These players are all about as strong, so they cannot make a scale.")
     fitted = fit_calibration(
@@ -113,12 +116,26 @@ def _fit(
         samples + _as_other_kinds(samples, current),
         counts_results=current.counts_results if current else True,
         people=people,
+        earlier=current,
     )
     kind = samples[0].evidence.kind
     own = tuple(row for row in fitted.accuracy if row.kind == kind)
     matched = current.matched if current and kind == "recorded" else fitted.matched
-    fitted = dataclasses.replace(fitted, accuracy=own, matched=matched)
-    return ScaleOnPeople(fitted, accuracy_on(current, samples) if current else (), len(samples))
+    models = {
+        name: it
+        if name == kind
+        else dataclasses.replace(it, style=round(math.hypot(it.style, _OTHER_SETTING), 1))
+        for name, it in fitted.signal_models.items()
+    }
+    fitted = dataclasses.replace(fitted, accuracy=own, matched=matched, signal_models=models)
+    return ScaleOnPeople(
+        fitted, accuracy_on(current, samples) if current and not refit else (), len(samples)
+    )
+
+
+def _people(samples: Sequence[Sample]) -> People:
+    elos = list({sample.player: sample.elo for sample in samples}.values())
+    return People(len(elos), round(float(np.mean(elos)), 1), round(float(np.std(elos)), 1))
 
 
 def _of_commonest_kind(samples: list[Sample]) -> list[Sample]:

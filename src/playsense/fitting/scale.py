@@ -12,6 +12,7 @@ from scipy import optimize, stats
 from playsense.compiled import Floats
 from playsense.errors import InputError
 from playsense.fitting.choice_model import fit_choice_model
+from playsense.fitting.openings import fit_openings
 from playsense.fitting.signal_model import Sample, fit_signal_model
 from playsense.parallel import spread
 from playsense.skill.calibration import Accuracy, Calibration, People
@@ -25,6 +26,8 @@ _Trial: TypeAlias = tuple[Sample, int, Rating]  # a player, and their rating fro
 
 _LEAST_PLAYERS = 5
 _LEAST_REPEATS = 25  # matches after a player's first, which show how much luck there is
+_LEAST_LONE_PLAYERS = 200  # so many make a scale even with one match each
+_MANY_TURNS = 60_000
 _SETTLED = 0.2  # a match with more levelling than this says little of the opponent's strength
 _MOST_FOLDS = 6
 _STRENGTHS = np.linspace(-1, 1.4, 25)
@@ -40,8 +43,12 @@ def fit_calibration(
     frozen: dict[float, float] | None = None,
     counts_results: bool,
     people: People | None = None,
+    earlier: Calibration | None = None,
 ) -> Calibration:
-    """`frozen` gives the Elo of any bots of fixed strength that were on the ladder."""
+    """`frozen` gives the Elo of any bots of fixed strength that were on the ladder.
+
+    An `earlier` scale that has learnt from far more of people's moves keeps its choice model.
+    """
     rated = [sample for sample in samples if sample.evidence.decisions and sample.evidence.signals]
     _check_enough(rated)
     elos = _matched_elos(samples, _FIRST_GUESS if frozen is None else _through(frozen))
@@ -50,6 +57,15 @@ def fit_calibration(
         game, ladder, {}, Curve.through(_STRENGTHS, elos), counts_results, people=people
     )
     rated = _in_folds(rated)
+    turns = sum(len(sample.evidence.turns) for sample in _each_once(rated))
+    if earlier and earlier.people and earlier.choices and earlier.choices.turns > 2 * turns:
+        bare = dataclasses.replace(bare, choices=earlier.choices, openings=earlier.openings)
+        rated = _graded(bare, rated)
+    elif people and turns >= _MANY_TURNS:
+        # So large a model flatters those whom it was fitted on, and is too slow to fit each fold.
+        bare = _with_graders(bare, [sample for sample in rated if sample.family != "0"])
+        held_out = [dataclasses.replace(it, family=it.player) for it in rated if it.family == "0"]
+        rated = _in_folds(_graded(bare, held_out))
     folds = [None, *sorted({sample.family for sample in rated})]
     jobs = [(bare, rated, fold) for fold in folds]
     (calibration, _), *tests = spread(_fit_without, jobs, label="Fitting")
@@ -57,8 +73,28 @@ def fit_calibration(
     return dataclasses.replace(calibration, accuracy=_accuracy(trials))
 
 
+def _with_graders(calibration: Calibration, samples: Sequence[Sample]) -> Calibration:
+    samples = _each_once(samples)
+    return dataclasses.replace(
+        calibration,
+        choices=fit_choice_model([(it.elo, it.evidence.turns) for it in samples]),
+        openings=fit_openings([(it.elo, it.evidence.opening) for it in samples]),
+    )
+
+
+def _each_once(samples: Sequence[Sample]) -> list[Sample]:
+    """One match may stand in the samples as several kinds of evidence."""
+    return list({id(sample.evidence.turns): sample for sample in samples}.values())
+
+
+def _graded(calibration: Calibration, samples: Sequence[Sample]) -> list[Sample]:
+    return [dataclasses.replace(it, evidence=calibration.graded(it.evidence)) for it in samples]
+
+
 def _check_enough(samples: Sequence[Sample]) -> None:
     matches = Counter(sample.player for sample in samples)
+    if len(matches) >= _LEAST_LONE_PLAYERS:
+        return
     strengths = {sample.elo for sample in samples if matches[sample.player] > 1}
     if len(strengths) < _LEAST_PLAYERS or len(samples) - len(matches) < _LEAST_REPEATS:
         raise InputError(
@@ -84,9 +120,8 @@ def accuracy_on(calibration: Calibration, samples: Sequence[Sample]) -> tuple[Ac
 
 def _trials(calibration: Calibration, samples: Sequence[Sample]) -> list[_Trial]:
     series: dict[tuple[str, str], list[Sample]] = {}
-    for sample in samples:
-        graded = dataclasses.replace(sample, evidence=calibration.graded(sample.evidence))
-        series.setdefault((sample.evidence.kind, sample.player), []).append(graded)
+    for sample in _graded(calibration, samples):
+        series.setdefault((sample.evidence.kind, sample.player), []).append(sample)
     trials = []
     for own, count in itertools.product(series.values(), CHECKPOINTS):
         for start in range(0, len(own) - count + 1, count):
@@ -101,9 +136,7 @@ def _fitted(calibration: Calibration, samples: Sequence[Sample]) -> Calibration:
     if any(sample.evidence.turns for sample in samples):
         choices = fit_choice_model([(sample.elo, sample.evidence.turns) for sample in samples])
         calibration = dataclasses.replace(calibration, choices=choices)
-        samples = [
-            dataclasses.replace(it, evidence=calibration.graded(it.evidence)) for it in samples
-        ]
+        samples = _graded(calibration, samples)
     signal_models: dict[str, SignalModel] = {}
     for kind in sorted({sample.evidence.kind for sample in samples}):
         # The opponent's strength follows the player's earlier matches, so it is no new evidence.

@@ -28,6 +28,9 @@ _LEAST_SLOPE = 0.35  # of the mean slope, where the curve flattens at the ends o
 _SHRINKAGE = 0.05  # of the correlations, as some signals are all but copies of each other
 _NOVELTY_PRIOR = 20.0  # as a number of matches
 _LEAST_STYLE = 65.0
+# Where few play twice, luck cannot be told from style. This share of the squared error is then
+# taken to be style, about as it is among chess players.
+_LONE, _STYLE_SHARE = 0.85, 0.25
 _CAUTION = 1.05  # a ladder has fewer ways of being odd than the players to come
 
 
@@ -61,11 +64,13 @@ def fit_signal_model(samples: Sequence[Sample], given: Sequence[str]) -> SignalM
         ]
     flattery = max(table.luck(unseen).std() / (table.luck(table.misses(model)).std() + 1e-9), 1.0)
     noise = Curve.through(np.array(model.noise.xs), _CAUTION * flattery * np.array(model.noise.ys))
+    # With one match each, an odd style cannot be told from an odd match.
+    misses = unseen / brevity(model.decisions, table.decisions)
     return dataclasses.replace(
         model,
         noise=noise,
         style=round(_CAUTION * table.style(unseen), 1),
-        novelty_error=_novelty_error(novelty, unseen / brevity(model.decisions, table.decisions)),
+        novelty_error=0.0 if table.lone else _novelty_error(novelty, misses),
     )
 
 
@@ -105,11 +110,12 @@ class _Table:
         parts = self._parts(levels)
         readings = self._readings(parts)
         usual = float(np.median(self.decisions))
-        luck = self.luck(readings) / brevity(usual, self.decisions)
-        noises = _noise_curve(levels, luck)
-        noises *= np.sqrt(len(luck) / max(len(luck) - len(np.unique(self.players)), 1))
         elos = self.elos.mean() + self.elos.std() * _ELO_KNOTS
         rising = Curve.through(elos, _rising_curve(levels, readings))
+        luck = self.luck(readings - rising.at(self.elos)) / brevity(usual, self.decisions)
+        noises = _noise_curve(levels, luck)
+        if not self.lone:
+            noises *= np.sqrt(len(luck) / max(len(luck) - len(np.unique(self.players)), 1))
         stand_ins = {
             name: _stand_in(rising.at(self.elos), parts[name].at(column))
             for name, column in zip(self.names, self.signals.T, strict=False)
@@ -146,9 +152,15 @@ class _Table:
         return np.asarray(sum(parts[name].at(column) for name, column in columns))
 
     def _player_means(self, values: Floats) -> Floats:
-        same = self.players[:, None] == np.unique(self.players)
-        means: Floats = same @ (same.T / same.sum(0)[:, None] @ values)
-        return means
+        _, player, counts = np.unique(self.players, return_inverse=True, return_counts=True)
+        sums = np.zeros((len(counts), *values.shape[1:]))
+        np.add.at(sums, player, values)
+        return np.asarray((sums.T / counts).T[player])
+
+    @property
+    def lone(self) -> bool:
+        """Whether nearly every player has only one match."""
+        return len(np.unique(self.players)) > _LONE * len(self.players)
 
     def misses(self, model: SignalModel) -> Floats:
         """Return how far each match's reading is from the truth, in Elo."""
@@ -156,10 +168,14 @@ class _Table:
         return (self._readings(model.parts) - model.usual.at(self.elos)) / max(float(slope), 1e-9)
 
     def luck(self, values: Floats) -> Floats:
+        if self.lone:
+            return np.asarray(np.sqrt(1 - _STYLE_SHARE) * values)
         return values - self._player_means(values)
 
     def style(self, misses: Floats) -> float:
         """Return the part of the players' misses that is neither luck nor an error in the truth."""
+        if self.lone:
+            return max(float(np.sqrt(_STYLE_SHARE) * misses.std()), _LEAST_STYLE)
         squares = []
         for player in np.unique(self.players):
             own, error = misses[self.players == player], self.errors[self.players == player][0]

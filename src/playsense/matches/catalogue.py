@@ -14,6 +14,7 @@ from playsense.plugins import import_named
 # A name's factory gets the text after the colon, and the options.
 _BUILT_IN = {
     "arena": "playsense.fighting.game:arena",
+    "chess": "playsense.chess.named:chess",
     "connect-four": "playsense.turns.built_in:connect_four",
     "in-a-row:ROWS,COLUMNS,LENGTH": "playsense.turns.built_in:in_a_row",
     "openspiel:NAME": "playsense.turns.built_in:openspiel",
@@ -31,10 +32,11 @@ class UnknownGameError(InputError):
 def game(source: object, **options: Any) -> Any:
     """Return a game by its name, or from your own rules.
 
-    The names are "arena", "connect-four", "in-a-row:ROWS,COLUMNS,LENGTH", "openspiel:NAME" and
-    "module:name". The last imports your code, so never pass it text from a network. The arena's
-    options are `characters`, `p1`, `p2`, `hp`, `seconds`, `rounds` and `rules`. A turn-based game
-    takes `simulations`, its usual budget, or an `evaluator` to value its moves in place of ours.
+    The names are "arena", "chess", "connect-four", "in-a-row:ROWS,COLUMNS,LENGTH", "openspiel:NAME"
+    and "module:name". The last imports your code, so never pass it text from a network. The arena's
+    options are `characters`, `p1`, `p2`, `hp`, `seconds`, `rounds` and `rules`, and those of chess
+    are `engine`, `fen` and `draws`. Any other turn-based game takes `simulations`, its usual
+    budget, or an `evaluator` to value its moves in place of ours.
     """
     if isinstance(source, str):
         named = _by_name(source.strip(), options)

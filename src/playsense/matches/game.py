@@ -11,12 +11,17 @@ import numpy as np
 from playsense.compiled import Floats, Stream, new_stream
 from playsense.errors import InputError
 from playsense.matches.match import Match
+from playsense.matches.report import Mistake
 from playsense.matches.session import PlayerSession
 from playsense.saving import FilePath
 from playsense.search.settings import Budget
 from playsense.skill.evidence import Evidence
 
 MatchOfGame = TypeVar("MatchOfGame", bound=Match)
+
+
+class NoRecordingsError(InputError):
+    """A file is not of the kind that holds this game's moves. It may hold results."""
 
 
 @dataclass(frozen=True)
@@ -106,6 +111,10 @@ class Game(ABC, Generic[MatchOfGame]):
     """For each of its matches' `tallies`, a label and a format such as ".0%"."""
     counts_results: ClassVar[bool] = True
     """False where a match's signals already hold the score, and so the result."""
+    counts_recorded_results: ClassVar[bool] = True
+    """False to rate each side of a recording by its own moves alone."""
+    scale_note: ClassVar[str] = ""
+    """Whose ratings its shipped scale follows, if anyone's."""
 
     @property
     def fingerprint(self) -> str:
@@ -146,6 +155,10 @@ class Game(ABC, Generic[MatchOfGame]):
     def review(self, recording: Recording) -> Sequence[Evidence]:
         """Return what a recorded game shows of player 0 and of player 1, if anything."""
         return ()
+
+    def mistakes(self, recording: Recording, side: int) -> Sequence[Mistake]:
+        """Return all of a side's costly moves in a recorded game."""
+        raise InputError(f"{self.name} does not list the mistakes in recorded games.")
 
     def for_calibration(self) -> Self:
         """Return the game as a calibration plays it, which may be shorter."""

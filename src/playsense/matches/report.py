@@ -11,7 +11,7 @@ from playsense.skill.rating import Rating
 
 OutOfReach: TypeAlias = Literal["too strong", "too weak"] | None
 
-_MISTAKES_LISTED = 5
+MISTAKES_LISTED = 5
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ def costliest(choices: Sequence[Choice], *, lost: bool = False) -> tuple[Mistake
         listed = [fatal, *(choice for choice in listed if choice is not fatal)]
     elif lost and not listed:
         listed = [choice for choice in by_cost[:1] if choice.regret]
-    return tuple(_mistake(it, fatal=it is fatal) for it in listed[:_MISTAKES_LISTED])
+    return tuple(_mistake(it, fatal=it is fatal) for it in listed[:MISTAKES_LISTED])
 
 
 def _mistake(choice: Choice, *, fatal: bool) -> Mistake:

@@ -91,6 +91,8 @@ class Calibration(Saveable):
     accuracy: tuple[Accuracy, ...] = ()
     people: People | None = None
     """None for a scale that was fitted on bots."""
+    openings: dict[str, float] = dataclasses.field(default_factory=dict)
+    """What each mark of an opening adds to the signal `opening`."""
 
     @property
     def version(self) -> str:
@@ -108,7 +110,9 @@ class Calibration(Saveable):
         if self.choices is None or not evidence.turns:
             return evidence
         signals = evidence.signals | self.choices.signals(evidence.turns)
-        return dataclasses.replace(evidence, signals=signals, turns=[])
+        if self.openings:
+            signals["opening"] = sum(self.openings.get(mark, 0.0) for mark in evidence.opening)
+        return dataclasses.replace(evidence, signals=signals, turns=[], opening=[])
 
     def elo_of(self, bot: str) -> float:
         for name, elo in self.bots.items():
@@ -139,6 +143,7 @@ class Calibration(Saveable):
     def _restore(cls, state: Json) -> Self:
         if not state["bots"]:
             raise InputError("it lacks a ladder.")
+        openings = state.get("openings", {})
         return cls(
             state["game"],
             dict(zip(state["bots"], _numbers(state["bots"].values()), strict=True)),
@@ -148,6 +153,7 @@ class Calibration(Saveable):
             ChoiceModel.from_json(state["choices"]) if state["choices"] else None,
             tuple(Accuracy(**row) for row in state["accuracy"]),
             state["people"] and _people(**state["people"]),
+            dict(zip(openings, _numbers(openings.values()), strict=True)),
         )
 
 

@@ -43,6 +43,8 @@ class ChoiceModel:
     """Of the players who were fitted. Scales from version 0.1.0 did not keep these."""
     without_traits: "ChoiceModel | None" = None
     """Reads the values alone, for matches that were stored with no traits or with others."""
+    turns: int = 0
+    """How many it was fitted on."""
 
     def __post_init__(self) -> None:
         units = self._layers[-1].shape[1] if self.hidden else 0

@@ -55,6 +55,8 @@ class Evidence:
     """Whether the player left before the end, without resigning."""
     oversights: list[tuple[int, int]] = field(default_factory=list)
     """For each kind of glaring mistake, how many the player made and how many they could have."""
+    opening: list[str] = field(default_factory=list, repr=False)
+    """Marks of the player's first moves, in a game whose openings can be learnt by heart."""
 
     @classmethod
     def from_json(cls, fields: Json) -> "Evidence":

@@ -30,6 +30,10 @@ class Rating:
     low: float
     high: float
 
+    @classmethod
+    def around(cls, elo: float, sd: float) -> "Rating":
+        return cls(elo, elo - INTERVAL_SDS * sd, elo + INTERVAL_SDS * sd)
+
     def __str__(self) -> str:
         interval = f"{self.low:.0f} to {self.high:.0f}"
         if self.high == math.inf:

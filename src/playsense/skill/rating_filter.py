@@ -31,21 +31,38 @@ _MATCH_UP = 60.0
 _LEEWAY = 700.0  # the same for the strength of an opponent who keeps the game level
 _BELOW_LADDER = 100.0  # where a player who never tries is read, and the sd of that reading
 _AWAY = -8.0  # the log likelihood of that for anyone else, so a known player may be away for once
+_PRIOR_UNDONE = 0.5  # the most of the prior's pull that an interval gives up
 TOO_WIDE_TO_TELL = 0.8  # of the width before any match
 
 
+def stranger(calibration: Calibration) -> Rating:
+    """Return what is believed of a player before any match."""
+    if calibration.people is not None:
+        return Rating.around(calibration.people.mean, calibration.people.sd)
+    ladder = np.array(list(calibration.bots.values()))
+    return Rating.around(float(ladder.mean()), _PRIOR_WIDTH * float(ladder.std()))
+
+
 class RatingFilter:
-    def __init__(self, calibration: Calibration) -> None:
-        self._calibration = calibration
-        ladder = np.array(list(calibration.bots.values()))
-        mean, self._prior_sd = float(ladder.mean()), _PRIOR_WIDTH * float(ladder.std())
-        if calibration.people is not None:
-            mean, self._prior_sd = calibration.people.mean, calibration.people.sd
-        self._grid = mean + OFFSETS
-        self._weights = normalised(_STYLE_PRIOR * np.exp(-0.5 * (OFFSETS / self._prior_sd) ** 2))
+    def __init__(self, calibration: Calibration, prior: Rating | None = None) -> None:
+        """`prior` is what else is known of this player. It is not saved."""
+        self._calibration, anyone = calibration, stranger(calibration)
+        self._of_people = prior is None and calibration.people is not None
+        self._prior_sd, prior = anyone.sd, prior or anyone
+        self._grid = prior.elo + OFFSETS
+        self._weights = normalised(_STYLE_PRIOR * np.exp(-0.5 * (OFFSETS / prior.sd) ** 2))
 
     def rating(self) -> Rating:
-        elo, low, high = vars(rating_on(self._grid, self._weights)).values()
+        rating = rating_on(self._grid, self._weights)
+        elo, low, high = vars(rating).values()
+        if self._of_people:
+            # An interval that is right on average is seldom right for the weakest and strongest.
+            # So, as far as the evidence allows, it leans less on the prior than the estimate does.
+            learnt = max(1 - (rating.sd / self._prior_sd) ** 2, 0.0)
+            undone = np.exp(
+                0.5 * _PRIOR_UNDONE * learnt * (OFFSETS / self._prior_sd).clip(-3, 3) ** 2
+            )
+            _, low, high = vars(rating_on(self._grid, normalised(self._weights * undone))).values()
         return Rating(
             elo, elo - math.hypot(elo - low, _MATCH_UP), elo + math.hypot(high - elo, _MATCH_UP)
         )

@@ -8,6 +8,7 @@ from playsense.cli import game_options as of_game
 from playsense.cli.options import AsJson, Cluster, Cores
 
 if TYPE_CHECKING:
+    from playsense.matches.mistakes import Mistakes
     from playsense.skill.rating import Rating
 
 app = typer.Typer()
@@ -42,6 +43,17 @@ def rate(
     seconds: of_game.Seconds = None,
     rounds: of_game.Rounds = None,
     rules: of_game.RuleSet = None,
+    engine: of_game.Engine = None,
+    use_ratings: Annotated[
+        bool,
+        typer.Option(
+            "--use-ratings", help="Chess: count the results and the opponents' ratings too."
+        ),
+    ] = False,
+    mistakes: Annotated[
+        str | None,
+        typer.Option(metavar="PLAYER", help="Chess: list this player's costliest moves too."),
+    ] = None,
     cores: Cores = None,
     cluster: Cluster = None,
     as_json: AsJson = False,
@@ -50,7 +62,9 @@ def rate(
 
     Results need no rules, so for them GAME can be any word, such as "results".
     """
+    from playsense.errors import MissingExtraError
     from playsense.matches.catalogue import UnknownGameError
+    from playsense.matches.game import NoRecordingsError
     from playsense.tables import MissingColumnsError
 
     columns: dict[str, Any] = {"winner": winner, "loser": loser, "draw": draw, "result": result}
@@ -59,22 +73,69 @@ def rate(
     if name == "results" or any(columns.values()):
         return _rate_results(files, columns, as_json)
     try:
-        opened = of_game.open_game(name, characters, p1, p2, hp, seconds, rounds, rules)
+        opened = of_game.open_game(
+            name, characters, p1, p2, hp, seconds, rounds, rules, engine=engine
+        )
         game, recordings = opened.read_recordings(files)
-    except (UnknownGameError, MissingColumnsError) as no_moves:
+    except (
+        UnknownGameError,
+        MissingColumnsError,
+        NoRecordingsError,
+        MissingExtraError,
+    ) as no_moves:
         try:
             return _rate_results(files, columns, as_json)
         except MissingColumnsError:
             raise no_moves from None
 
     from playsense.fitting.calibrating import calibration_for
+    from playsense.matches.calibrations import calibration_path
+    from playsense.matches.mistakes import list_mistakes
     from playsense.matches.recordings import rate_recordings
     from playsense.parallel import workers
 
     with workers(cores, cluster):
-        rated = rate_recordings(game, recordings, calibration_for(game))
+        listing = None if mistakes is None else list_mistakes(game, recordings, mistakes)
+        rated = rate_recordings(game, recordings, calibration_for(game), use_ratings=use_ratings)
     rows = [_row(row.player, row.rating, row.games) | {"verdict": row.verdict} for row in rated]
-    return _print(rows, as_json)
+    if listing:
+        next(row for row in rows if row["player"] == listing.player).update(
+            _mistake_fields(listing)
+        )
+    _print(rows, as_json)
+    if listing and not as_json:
+        _print_mistakes(listing)
+    if use_ratings:
+        print("These are on the scale of the ratings in the games.", file=sys.stderr)
+    elif game.scale_note and not calibration_path(game.fingerprint).exists():
+        print(game.scale_note, file=sys.stderr)
+    return None
+
+
+def _mistake_fields(listing: "Mistakes") -> dict[str, Any]:
+    costliest = [
+        {"game": it.game, "against": it.against}
+        | {name: value for name, value in vars(it.mistake).items() if value is not None}
+        for it in listing.costliest
+    ]
+    return {"costliest": costliest, "mistakes": listing.kinds}
+
+
+def _print_mistakes(listing: "Mistakes") -> None:
+    if not listing.costliest:
+        print(f"\n{_printable(listing.player)} made no costly move.")
+        return
+    print(f"\nThe costliest moves of {_printable(listing.player)}:")
+    for it in listing.costliest:
+        place = f"Game {it.game}, against {_printable(it.against)}"
+        print(f"  {place}: {it.mistake.move} {it.mistake.why}. {it.mistake.better} was better.")
+    print("\nAll their mistakes, by kind:")
+    for kind, count in listing.kinds.items():
+        print(f"{count:5}  {kind}")
+
+
+def _printable(name: str) -> str:
+    return "".join(filter(str.isprintable, name))
 
 
 def _rate_results(files: list[str], columns: dict[str, Any], as_json: bool) -> None:
@@ -96,7 +157,7 @@ def _print(rows: list[dict[str, Any]], as_json: bool) -> None:
     if as_json:
         print(json.dumps(rows))
         return
-    names = ["".join(filter(str.isprintable, row["player"])) for row in rows]
+    names = [_printable(row["player"]) for row in rows]
     width = max(len("player"), *map(len, names))
     grouped = rows[-1].get("group", 1) > 1
     print(f"{'player':{width}}    Elo    90% interval  games")
