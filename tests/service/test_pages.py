@@ -100,7 +100,7 @@ def test_the_story_shows_offers_probes_and_a_shift(plain, page, player):
         {"event_id": str(turn), "offered": kinds, "chosen": kinds[1 + turn // 60]}
         for turn in range(120)
     ]
-    page.goto(f"{plain.url}/story.html")
+    page.goto(f"{plain.url}/story.html?world=town")
     expect(page.locator("#probe")).to_contain_text("It is probing with")
     plain.http.post(f"/v1/games/town/players/{player}/choices/batch", json={"choices": earlier})
     page.reload()

@@ -92,7 +92,7 @@ def test_a_file_saved_on_windows_is_the_same_world(tmp_path):
 
 def test_a_key_to_two_doors_is_kept(tmp_path):
     second = '[doors.grille]\nbetween = ["Hub", "Hold"]\nkey = "passcard"\ntext = "Clang."'
-    text = STATION.replace("[items.passcard]", f'[items.passcard]\nroom = "Hub"\n{second}')
+    text = STATION.replace("[items.passcard]", f'{second}\n[items.passcard]\nroom = "Hub"')
     (tmp_path / "w.toml").write_text(text, encoding="utf-8")
     story = Story(tmp_path / "w.toml", "none")
     for typed in ["take passcard", "unlock grille", "north", "unlock hatch", "up"]:

@@ -3,12 +3,15 @@
 from collections.abc import Iterable
 from typing import Any, cast
 
+import sqlalchemy as sa
+
 from playsense.matches.game import Game
 from playsense.matches.opponent import Opponent, habits_from_json, habits_to_json
 from playsense.matches.report import Report
 from playsense.profiles.answers import MatchAnswer
 from playsense.profiles.events import Event
 from playsense.profiles.store import Store, new_event
+from playsense.profiles.writing import Entry
 from playsense.taste.catalogue import checked_turn
 from playsense.taste.results import Shift
 from playsense.taste.taste import Taste
@@ -52,17 +55,24 @@ class StoredTaste(Taste):
     _unsaved: list[Event]
 
     @classmethod
-    def of(cls, store: Store, game: str, player: str) -> "StoredTaste":
-        profile_id = store.reserve(game, player)
+    def of(
+        cls, store: Store, game: str, player: str, profile_id: int | None = None
+    ) -> "StoredTaste":
+        """Give the `profile_id` if the profile has been reserved already."""
+        profile_id = profile_id or store.reserve(game, player)
         taste = cls.from_json(store.profile(game, player).taste.to_json())
         taste._owner, taste._unsaved = (store, game, player, profile_id), []
         return taste
 
-    def keep(self) -> None:
+    def keep(self, within: sa.Connection | None = None) -> None:
+        """Write what is new, in a transaction of its own or `within` the caller's."""
         store, game, player, profile_id = self._owner
-        if self._unsaved:
+        if within is not None:
+            batch = [Entry(game, player, it, profile_id=profile_id) for it in self._unsaved]
+            store.writer.write_within(within, batch)
+        elif self._unsaved:
             store.record(game, player, *self._unsaved, profile_id=profile_id)
-            self._unsaved = []
+        self._unsaved = []
 
     def add(self, kinds: Iterable[str]) -> None:
         known = len(self.kinds)

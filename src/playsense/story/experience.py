@@ -146,6 +146,11 @@ class ExperienceManager:
             self.plugin.observe(record)
         return tuple(kind for kind in record.distractions if kind not in self.distractions)
 
+    def withdraw(self) -> None:
+        """Drop a turn that has begun, and every distraction, with no reward or penalty."""
+        self.state.ages[:] = self.state.policy["watched"] = ABSENT
+        self._offer, self.distractions = None, ()
+
     def model(self) -> dict[str, float]:
         """Return each kind's share of the player's liking, as the manager now sees it."""
         if self.plugin is not None and (own := self.plugin.model()) is not None:

@@ -1,7 +1,7 @@
 """Spells out every command of a world file as the engine's tables, checking each reference."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, chain
 
@@ -34,7 +34,7 @@ class Command:
 @dataclass(slots=True)
 class _Draft:
     text: str
-    reply: str = ""
+    replies: Sequence[str] = ("",)
     kind: str | None = None
     target: str | None = None
     used: str | None = None
@@ -79,12 +79,12 @@ class Grounding:
             for name, kind in file.kinds.items()
             for pool in [kind.distractions]
         ]
-        groups = [[_Draft("wait", "Time passes.")], *self._by_room.values(), *pools]
+        groups = [[_Draft("wait", ["Time passes."])], *self._by_room.values(), *pools]
         starts = np.array(list(accumulate(map(len, groups))))
         self._room_starts = starts[: len(file.rooms) + 1]
         self._pool_starts = starts[len(file.rooms) :]
         drafts = list(chain.from_iterable(groups))
-        self.replies = tuple(draft.reply for draft in drafts)
+        self.replies = tuple(draft.replies for draft in drafts)
         self.commands = tuple(
             Command(d.text, d.kind, d.target, d.leads_to, bool(i >= self._pool_starts[0]), i)
             for i, d in enumerate(drafts)
@@ -189,7 +189,7 @@ class Grounding:
             place = spell(("items", lost[0]))
             raise InputError(f"{place}: it has no room, and nothing gives or reveals it")
         for name, room in lying:
-            take = _Draft(f"take {name}", file.items[name].text, file.handling, name)
+            take = _Draft(f"take {name}", [file.items[name].text], file.handling, name)
             take.tests.append((self._items[name], self._rooms[room], self._rooms[room], True))
             take.effects.append((self._items[name], CARRIED, ANYWHERE))
             self._by_room[room].append(take)
@@ -205,16 +205,16 @@ class Grounding:
                 place = ("people", name, "offers", item)
                 offer = self._draft(text, handling, name, person.offers[item], place)
             else:
-                offer = _Draft(text, "It is politely handed back.", handling, name)
+                offer = _Draft(text, ["It is politely handed back."], handling, name)
             offer.used = item
             offer.tests.append(carried)
             yield person.room, offer
         only_lock = sum(door.key == item for door in self._file.doors.values()) == 1
         for name, door in self._file.doors.items():
-            attempt = _Draft(f"try {item} on {name}", "It stays locked.", handling, name)
+            attempt = _Draft(f"try {item} on {name}", ["It stays locked."], handling, name)
             attempt.tests += [carried, self._holds(name, wanted=False)]
             if item == door.key:
-                attempt.reply = door.text
+                attempt.replies = [door.text]
                 attempt.effects.append((self.variables[name], 1, ANYWHERE))
                 if only_lock:
                     attempt.effects.append((self._items[item], GONE, ANYWHERE))

@@ -5,64 +5,48 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterable
 
+from playsense.story import prose
 from playsense.story.experience import ExperienceManager
+from playsense.story.interpreter import HELP, Effect, Interpreter
 from playsense.story.managers import TasteManager
-from playsense.story.parser import NotUnderstoodError
 from playsense.story.session import Scene, Story
 
-_HELP = (
-    "Type a command or its number. Also: 'learned' for what the manager thinks you like, "
-    "'where' to see the room again, 'inventory', 'help' and 'quit'."
-)
 _BAR = 30
 _NARROWEST = 40
 
 
 class Narrator:
-    """Only a command that the story accepts takes a turn."""
-
     def __init__(self, story: Story, *, width: int = 80) -> None:
         self.story = story
         self.finished = False
+        self._interpreter = Interpreter(story)
         self._width = width
 
     def opening(self) -> str:
         file = self.story.world.file
-        return self._page(file.title.upper(), file.intro, _HELP, *self._scene(arrived=True))
+        scene = self._scene(arrived=True)
+        return self._page(file.title.upper(), file.intro, f"{prose.aim(file)} {HELP}", *scene)
 
     def answer(self, typed: str) -> str:
-        match typed.strip().casefold():
-            case "quit" | "q" | "exit":
-                self.finished = True
-                return self._page(learned(self.story.manager))
-            case "learned" | "model" | "taste":
-                return self._page(learned(self.story.manager))
-            case "help" | "h" | "?":
-                return self._page(_HELP)
-            case "inventory" | "i":
-                return self._page(f"You carry: {', '.join(self.story.carrying) or 'nothing'}.")
-            case "" | "where" | "l" | "look" | "look around":
-                return self._page(*self._scene(arrived=True))
         room = self.story.room
-        try:
-            reply = self.story.play(typed)
-        except NotUnderstoodError as complaint:
-            return self._page(str(complaint))
-        if self.story.over:
-            self.finished = True
-            return self._page(reply, learned(self.story.manager))
-        return self._page(reply, *self._scene(arrived=self.story.room != room))
+        response = self._interpreter.answer(typed)
+        self.finished = self.story.over or response.effect is Effect.QUIT
+        if self.finished or response.effect is Effect.LEARNED:
+            return self._page(response.text, learned(self.story.manager))
+        if response.effect is Effect.NOTHING:
+            return self._page(response.text)
+        arrived = response.effect is Effect.ROOM or self.story.room != room
+        return self._page(response.text, *self._scene(arrived=arrived))
 
     def _scene(self, *, arrived: bool) -> list[str]:
         scene = self.story.scene()
-        facts = [f"Here: {', '.join(scene.things)}."] if scene.things else []
-        facts += [f"The {door} ({way}) is locked." for way, door in scene.locked.items()]
+        facts = [prose.surroundings(scene)]
         if scene.carrying:
-            facts.append(f"You carry: {', '.join(scene.carrying)}.")
+            facts.append(prose.carried(scene.carrying))
         if scene.goal:
             facts.append(f"Goal: {scene.goal}")
         heading = f"== {scene.room} ==\n{scene.text}" if arrived else ""
-        return [heading, "\n".join(facts), self._menu(scene)]
+        return [heading, "\n".join(filter(None, facts)), self._menu(scene)]
 
     def _menu(self, scene: Scene) -> str:
         entries = [

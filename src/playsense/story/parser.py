@@ -1,7 +1,7 @@
 """Finds the command that a person means by what they typed."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from playsense.errors import InputError
 from playsense.story.grounding import Command
@@ -59,7 +59,14 @@ def understand(
     for direction, door in locked.items():
         if words - {"go"} == _words(direction) or _words(door) <= words:
             raise NotUnderstoodError(f"The {door} is locked.")
-    raise NotUnderstoodError("You cannot do that here.")
+    raise NotUnderstoodError("You cannot do that here. Type 'help' to see what you can.")
+
+
+def names_like(typed: str, names: Iterable[str]) -> list[str]:
+    """Return the name that was typed, or else all that have every word typed."""
+    words = _words(typed)
+    fitting = [name for name in dict.fromkeys(names) if words and words <= _words(name)]
+    return [name for name in fitting if words == _words(name)] or fitting
 
 
 def _words(text: str) -> set[str]:

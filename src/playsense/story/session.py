@@ -1,7 +1,9 @@
 """One play of a world with a manager at work, a command at a time. It does no input or output."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from playsense.compiled import new_stream
 from playsense.errors import InputError
@@ -14,6 +16,9 @@ from playsense.story.parser import understand
 from playsense.story.rules import engine
 from playsense.story.rules.engine import CARRIED, HERE, NONE, WAIT
 from playsense.story.world import World, load_world
+
+Place: TypeAlias = list[int]
+"""Where the player and each item are, and which facts hold."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,12 +62,18 @@ class Story:
         self.state = self.world.new_state(new_stream(seed, WORLD_SEED))
         self.over = False
         """Whether the quest is won."""
+        self.told: Counter[int] = Counter()
+        """How often each command has been answered, by its index."""
         self._commands: tuple[Command, ...] = ()
         self._quest_step = self.world.commands[WAIT]
 
     @property
     def room(self) -> str:
         return self.world.rooms[int(self.state.variables[HERE])]
+
+    @property
+    def place(self) -> Place:
+        return list(self.state.variables.tolist())
 
     @property
     def carrying(self) -> tuple[str, ...]:
@@ -141,7 +152,9 @@ class Story:
             moved=command.leads_to is not None,
             quest_step=command is self._quest_step and command.index != WAIT,
         )
-        reply = self.world.replies[command.index]
+        replies = self.world.replies[command.index]
+        reply = replies[self.told[command.index] % len(replies)]
+        self.told[command.index] += 1
         return f"{reply}\n\n{self.world.file.ending}".strip() if self.over else reply
 
     def play_again(self) -> None:
@@ -150,6 +163,21 @@ class Story:
             raise InputError("The story is not over yet.")
         self.state.variables[:] = self.world.start
         self.over = False
+
+    def go_to(self, place: Place) -> None:
+        """Put the world back as it was at an earlier `place`. The manager forgets nothing."""
+        self.state.variables[:] = place
+        self.manager.withdraw()
+        self._commands = ()
+        self.over = self._is_won()
+
+    def _is_won(self) -> bool:
+        quest = self.world.file.quest
+        if not quest or quest[-1].until is None:
+            return False
+        tables = self.world.tables
+        test = tables.tests[tables.stage_tests[-1]]
+        return bool(test["low"] <= self.state.variables[test["variable"]] <= test["high"])
 
     def _offer(self) -> Offer:
         kinds, counts = self.world.kinds, self.state.counts.tolist()

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from playsense.errors import InputError
 
@@ -49,6 +49,10 @@ def _typeable(name: str) -> str:
 
 
 Text = Annotated[str, AfterValidator(_printable)]
+Replies = Annotated[
+    list[Text], BeforeValidator(lambda it: [it] if isinstance(it, str) else it), Field(min_length=1)
+]
+"""One text, or several that are told in turn."""
 Name = Annotated[str, AfterValidator(_typeable)]
 
 
@@ -59,7 +63,7 @@ class _Section(BaseModel):
 class Outcome(_Section):
     """When something can be done, what the player reads, and what changes."""
 
-    text: Text
+    text: Replies
     needs: list[Name] = []
     unless: list[Name] = []
     sets: list[Name] = []
@@ -71,7 +75,7 @@ class Outcome(_Section):
 class Kind(_Section):
     verb: Name
     synonyms: list[Name] = []
-    distractions: dict[Name, Text] = Field(min_length=1)
+    distractions: dict[Name, Replies] = Field(min_length=1)
 
 
 class Room(_Section):
@@ -87,7 +91,8 @@ class Door(_Section):
 
 class Person(_Section):
     room: Name
-    text: Text = "They have nothing to say just now."
+    description: Text = ""
+    text: Replies = ["They have nothing to say just now."]
     topics: dict[Name, Outcome] = {}
     offers: dict[Name, Outcome] = {}
 
@@ -95,10 +100,12 @@ class Person(_Section):
 class Thing(Outcome):
     room: Name
     kind: Name
+    description: Text = ""
 
 
 class Item(_Section):
     room: Name | None = None
+    description: Text = ""
     text: Text = "Taken."
 
 

@@ -1,68 +1,55 @@
-"""A built-in text world over a WebSocket. The player's taste outlives the connection."""
+"""A built-in text world over a WebSocket. The player's place and taste outlive the connection."""
 
 import asyncio
-import functools
 from typing import Annotated
 
 from fastapi import APIRouter, WebSocket
 from pydantic import Field
 
 from playsense.profiles.fields import Strict
-from playsense.profiles.playing import StoredTaste
-from playsense.profiles.store import Store
 from playsense.saving import Json
 from playsense.service.context import GameId, PlayerId
+from playsense.service.open_stories import OpenStory
 from playsense.service.routes.taste import TasteView
 from playsense.service.sockets import Hello, open_session
 from playsense.storage.errors import NotFoundError
-from playsense.story import WORLDS, Story, load_world
-from playsense.story.managers import TasteManager
-from playsense.story.parser import NotUnderstoodError
+from playsense.story import WORLDS, prose
 
 router = APIRouter()
 
 _LEAVE_AFTER = 1800.0
-_load_world = functools.cache(load_world)
 
 
 class Typed(Strict):
-    command: Annotated[str, Field(max_length=200)]
-    """Words, or a command's number in the scene, from 1."""
+    command: Annotated[str, Field(max_length=200)] | None = None
+    """Words, or a command's number in the scene, from 1. With none, the scene is sent again."""
 
 
-class _StorySession:
-    def __init__(self, store: Store, name: str, player: str) -> None:
-        world = _load_world(WORLDS[name])
-        self._taste = StoredTaste.of(store, name, player)
-        self._manager = TasteManager(world.kinds, 0, self._taste)
-        self._story = Story(world, self._manager)
+def _scene(opened: OpenStory) -> Json:
+    story, saved = opened.story, opened.saved
+    scene, taste = story.scene(), TasteView.of(opened.taste)
+    return {
+        "title": story.world.title,
+        "reply": saved.log[-1].reply,
+        "log": saved.log,
+        "scene": scene,
+        "surroundings": "" if story.over else prose.surroundings(scene),
+        "over": story.over,
+        "added": story.manager.distractions,
+        "probe": opened.manager.probe,
+        "taste": taste,
+        "liking": prose.liking(taste.estimate),
+        "turns": saved.turns,
+        "shares": [*saved.shares, (taste.turns, opened.shares())],
+    }
 
-    def opening(self) -> Json:
-        file = self._story.world.file
-        return self._scene(file.intro) | {"title": file.title}
 
-    def answer(self, typed: str) -> Json:
-        story = self._story
-        try:
-            reply = story.play(typed)
-        except NotUnderstoodError as complaint:
-            return self._scene(str(complaint))
-        turn = story.manager.history[-1]
-        played = {"offered": turn.offered, "chosen": turn.chosen, "probe": self._manager.probe}
-        if story.over:
-            story.play_again()
-        return self._scene(reply) | {"turn": played}
-
-    def _scene(self, reply: str) -> Json:
-        scene = self._story.scene()
-        self._taste.keep()
-        return {
-            "reply": reply,
-            "scene": scene,
-            "added": self._story.manager.distractions,
-            "probe": self._manager.probe,
-            "taste": TasteView.of(self._taste),
-        }
+def _answer(opened: OpenStory, command: str | None) -> Json:
+    if command is None:
+        opened.load()
+        return _scene(opened)
+    reply, turn = opened.answer(command)
+    return _scene(opened) | {"said": command, "reply": reply} | ({"turn": turn} if turn else {})
 
 
 @router.websocket("/v1/games/{game}/players/{player}/story")
@@ -72,10 +59,10 @@ async def tell(socket: WebSocket, game: GameId, player: PlayerId) -> None:
         if game not in WORLDS:
             raise NotFoundError(f"The worlds are {', '.join(WORLDS)}.")
         with session.service.stories.slot_for(player):
-            story = await asyncio.to_thread(_StorySession, session.service.store, game, player)
-            scene = await asyncio.to_thread(story.opening)
+            story = await asyncio.to_thread(OpenStory, session.service.store, game, player)
+            scene = await asyncio.to_thread(_scene, story)
             while True:
                 await session.send("scene", **scene)
                 typed = await session.receive(Typed, _LEAVE_AFTER)
                 await session.check_token(player)
-                scene = await asyncio.to_thread(story.answer, typed.command)
+                scene = await asyncio.to_thread(_answer, story, typed.command)
