@@ -49,13 +49,14 @@ def test_a_change_of_rating_is_explained(scale, change, evidence, words):
     assert words in why_rating_moved(rated(1500), rated(1500 + change), evidence, scale)
 
 
-def test_the_thing_to_practise_is_the_most_persistent_fault_of_the_last_match():
+def test_the_thing_to_practise_is_the_fault_that_was_most_often_the_worst():
     def practise(*matches):
         recent = [[Mistake(0, 0, 1, 1.0, practice=it) for it in match] for match in matches]
         return (found := thing_to_practise(recent)) and (found.words, found.seen_in, found.matches)
 
     assert practise("abb") == ("a", 1, 1)
-    assert practise("ab", "bc", "c", "c") == ("b", 2, 4)
+    assert practise("ab", "cb", "cb", "b") == ("c", 2, 4)
+    assert practise("b", "a", "a", "b") == ("b", 2, 4)
     assert practise("", "a") == ("a", 1, 2)
     assert practise("", "", "", "", "", "a") is None
 

@@ -40,7 +40,7 @@ def expect_phase(page, phase):
 def expect_report(page):
     for heading in "Your rating, after 1 match", "The opponent's effort", "Your costliest moments":
         expect(page.get_by_role("heading", name=heading)).to_be_visible()
-    expect(page.locator("#report svg")).to_have_count(3)
+    expect(page.locator("#report .figures svg")).to_have_count(3)
     assert "NaN" not in page.locator("#report").inner_html()
 
 

@@ -11,7 +11,7 @@ from playsense.matches.lessons import Lesson
 _ENERGY_COMES = "Hitting and being hit both fill the purple bar."
 
 _DEFEND = "Guard or step away as the opponent comes in, and hit back once its attack has missed."
-_ATTACK = "Attack as soon as the opponent is in reach. Waiting and guarding win no health."
+_ATTACK = "Attack as soon as the opponent is in reach, before it can strike or get away."
 _SPEND = "Spend your energy. The specials hit hardest, and a full bar does nothing for you."
 _CHOOSE = "Suit the attack to the distance: quick ones up close, and long ones from further off."
 _MOVE = "Mind the distance. Stay just out of the opponent's reach until you mean to attack."

@@ -30,7 +30,7 @@ class Place:
 class Practice:
     words: str
     seen_in: int
-    """The number of recent matches in which it would have saved a costly mistake."""
+    """The number of recent matches in which it would have saved the worst mistake."""
     matches: int
 
 
@@ -84,13 +84,10 @@ def _change_in_words(change: int, evidence: Evidence, by_moves: bool) -> str:
 
 
 def thing_to_practise(recent: Sequence[Sequence[Mistake]]) -> Practice | None:
-    """Given each match's mistakes, the latest match first, pick the most persistent fault.
+    """Given each match's mistakes, the latest match first, pick the fault most often worst.
 
-    It must be one from the last match that had any. A tie goes to that match's worst mistake.
+    Counting every mistake would always favour the small and common ones. A tie goes to the latest.
     """
-    faults = [[it.practice for it in match if it.practice] for match in recent[:RECENT_MATCHES]]
-    seen_in = Counter(fault for match in faults for fault in set(match))
-    if not seen_in:
-        return None
-    words = max(next(filter(None, faults)), key=seen_in.__getitem__)
-    return Practice(words, seen_in[words], len(faults))
+    recent = recent[:RECENT_MATCHES]
+    worst = Counter(match[0].practice for match in recent if match and match[0].practice)
+    return Practice(*worst.most_common(1)[0], len(recent)) if worst else None

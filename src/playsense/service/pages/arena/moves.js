@@ -49,27 +49,48 @@ const OTHERS = {
 };
 
 const NAMES = { ...BASICS, ...SPECIALS, ...OTHERS };
-const ARROWS = " ↙↓↘← →↖↑↗";
-const BUTTONS = { 1: "Z", 2: "X", 4: "C" };
+const ARROWS = { 1: " ↙↓↘← →↖↑↗", "-1": " ↘↓↙→ ←↗↑↖" }; // for each facing, by lever
+const KEYS = { 1: "Z", 2: "X", 4: "C" };
+const TOUCH_BUTTONS = { 1: "Light", 2: "Heavy" };
 
 export const moveName = (name) =>
   NAMES[name] ?? `Air ${NAMES[name.replace("AIR", "STAND")].toLowerCase()}`;
 
-export const moveKeys = ({ levers, button }) =>
-  [[...levers].map((lever) => ARROWS[lever].trim()).join(""), BUTTONS[button]]
-    .filter(Boolean)
-    .join(" ");
+const moveOf = ({ moves }, name) => moves.find((it) => it.name === name);
 
-export function moveRows({ moves, characters }) {
+export const motionOf = (setup, name) => setup.characters[0].motions[moveOf(setup, name).action];
+
+/** What to press, told for a keyboard and for a touch screen. A move of no keys gives nothing. */
+export function moveKeys(setup, name, facing = 1) {
+  const { levers, button } = moveOf(setup, name);
+  const arrows = [...levers].map((lever) => ARROWS[facing][lever].trim()).join("");
+  const shortcut = Object.keys(SPECIALS).indexOf(name.replace("AIR", "STAND")) + 1;
+  if (!arrows && !button) return null;
+  return [
+    html(
+      "span",
+      { class: "for-keys" },
+      shortcut > 0 && [html("kbd", {}, shortcut), " or "],
+      arrows,
+      " ",
+      KEYS[button],
+    ),
+    html(
+      "span",
+      { class: "for-touch" },
+      shortcut ? "its button" : [arrows, " ", TOUCH_BUTTONS[button]],
+    ),
+  ];
+}
+
+export function moveRows(setup) {
   return Object.keys({ ...BASICS, ...SPECIALS }).map((name) => {
-    const move = moves.find((it) => it.name === name);
-    const { hit_damage, start_energy } = characters[0].motions[move.action];
-    const shortcut = Object.keys(SPECIALS).indexOf(name) + 1;
+    const { hit_damage, start_energy } = motionOf(setup, name);
     return html(
       "tr",
       {},
       html("td", {}, moveName(name)),
-      html("td", {}, shortcut > 0 && [html("kbd", {}, shortcut), " or "], moveKeys(move)),
+      html("td", {}, moveKeys(setup, name)),
       html("td", { class: "number" }, hit_damage || ""),
       html("td", { class: "number" }, -start_energy || ""),
     );

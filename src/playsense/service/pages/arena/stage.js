@@ -157,6 +157,7 @@ export function snapshot(setup, frames, number) {
   const stage = new Stage({ ...setup, fighters: leading[0].fighters });
   for (const frame of leading) stage.show(frame);
   const canvas = Object.assign(document.createElement("canvas"), { width: 480, height: 270 });
+  canvas.ariaHidden = true;
   stage.draw(canvas, { closeUp: true });
   return canvas;
 }

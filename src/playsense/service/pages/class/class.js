@@ -1,8 +1,8 @@
 // The instructor's page: which class is shown, and keeping it up to date.
 
 import { byId, confirmed, counted } from "../shared/dom.js";
-import { call, enter, onReconnect, path, request } from "../shared/session.js";
-import { attempt, checkId, download, offer, say, typed } from "./parts.js";
+import { call, download, enter, onReconnect, path, request } from "../shared/session.js";
+import { attempt, checkId, offer, say, typed } from "./parts.js";
 import { address, load, onShow, show, state } from "./state.js";
 import "./importing.js";
 import "./list.js";

@@ -2,8 +2,8 @@
 
 import { figure, learningCurve, shiftInWords, tasteTable } from "../shared/charts.js";
 import { byId, confirmed, counted, fill, html, note, openDialog } from "../shared/dom.js";
-import { call, path, request } from "../shared/session.js";
-import { attempt, button, dayInWords, download, groupField, labelled, nameOf } from "./parts.js";
+import { call, download, path, request } from "../shared/session.js";
+import { attempt, button, dayInWords, groupField, labelled, nameOf } from "./parts.js";
 import { LINK_WARNING, say, statusLabel, statusLine, statusOf, textField, typed } from "./parts.js";
 import { address, gameOf, load, state } from "./state.js";
 

@@ -1,7 +1,6 @@
 // Small pieces that several parts of the class page use.
 
 import { fill, html, openDialog } from "../shared/dom.js";
-import { request } from "../shared/session.js";
 import { groupNames } from "./state.js";
 
 const MARKS = {
@@ -134,10 +133,3 @@ export const radios = (name, choices, chosen) =>
   });
 
 export const picked = (container) => container.querySelector("input:checked")?.value;
-
-/** A plain link could not carry the token. */
-export async function download(method, address, name) {
-  const href = URL.createObjectURL(await (await request(method, address)).blob());
-  html("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}

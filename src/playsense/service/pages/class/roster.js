@@ -1,16 +1,8 @@
 // Adding one learner, dealing groups, and sign-in links.
 
 import { byId, confirmed, counted, fill, html, note } from "../shared/dom.js";
-import { path, request } from "../shared/session.js";
-import {
-  LINK_WARNING,
-  attempt,
-  download,
-  formDialog,
-  groupField,
-  labelled,
-  picked,
-} from "./parts.js";
+import { download, path, request } from "../shared/session.js";
+import { LINK_WARNING, attempt, formDialog, groupField, labelled, picked } from "./parts.js";
 import { checkId, radios, say, textField, typed } from "./parts.js";
 import { address, change, groupNames, load, onShow, state } from "./state.js";
 

@@ -92,6 +92,13 @@ export async function request(method, address, body, signal) {
 
 export const call = async (...sent) => (await request(...sent)).json();
 
+/** A plain link could not carry the token. */
+export async function download(method, address, name) {
+  const href = URL.createObjectURL(await (await request(method, address)).blob());
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 /** Like `call`, but tries until it is answered. Only for what counts once if it is sent twice. */
 export async function insist(method, address, body) {
   for (;;) {

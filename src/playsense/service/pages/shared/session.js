@@ -9,6 +9,7 @@ const PAGES = {
   Arena: "./",
   "Connect Four": "connect-four.html",
   Story: "story.html",
+  "My record": "player.html",
   Class: "class.html",
 };
 
@@ -22,6 +23,12 @@ function takeToken() {
 }
 takeToken();
 addEventListener("hashchange", () => takeToken() && location.reload());
+
+// The styles show keys or touch controls by this class. A laptop gets it once its screen is tapped.
+document.body.classList.toggle("touch", matchMedia("(pointer: coarse)").matches);
+addEventListener("click", ({ pointerType }) => {
+  if (pointerType === "touch") document.body.classList.add("touch");
+});
 
 function signIn(token) {
   sessionStorage.token = token.replace(/[^!-~]/g, ""); // fetch would refuse to send the rest
