@@ -7,7 +7,7 @@ run: .venv/installed
 	$(BIN)/playsense serve
 
 test: .venv/installed-test
-	$(BIN)/pytest -n auto
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto
 
 lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff check .

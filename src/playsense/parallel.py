@@ -5,7 +5,7 @@ import logging
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 import joblib
 from rich.console import Console
 from rich.progress import Progress
+from threadpoolctl import threadpool_limits
 
 from playsense.errors import InputError, PlaysenseError, import_extra
 
@@ -124,7 +125,9 @@ def _on_cores(
     # joblib would otherwise hand large arrays over read-only, which compiled code cannot take.
     pool = joblib.Parallel(cores or -1, return_as="generator", max_nbytes=None)
     try:
-        yield from pool(joblib.delayed(_as_job)(call) for call in calls)
+        # joblib limits the BLAS threads of its workers, but not of jobs that it runs here.
+        with threadpool_limits(1) if cores == 1 else nullcontext():
+            yield from pool(joblib.delayed(_as_job)(call) for call in calls)
     except BrokenExecutor as error:
         raise PlaysenseError(
             "A worker process died, perhaps for lack of memory. Try fewer cores."

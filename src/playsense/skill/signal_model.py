@@ -91,7 +91,8 @@ class SignalModel:
         usual = self.usual.at(elos)
         noise = self.noise.at(elos) * brevity(self.decisions, evidence.decisions)
         if missing:
-            _warn_of_missing(*missing)
+            if evidence.decisions >= self.decisions / 2:  # a match that is cut short lacks some
+                _warn_of_missing(*missing)
             intercept, slope, sd = np.sum([self.stand_ins[name] for name in missing], 0)
             reading, noise = reading + intercept + slope * usual, np.hypot(noise, sd)
         miss = (reading - usual) / noise
