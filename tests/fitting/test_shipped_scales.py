@@ -20,10 +20,10 @@ GAMES = ["arena", "connect-four", "in-a-row:4,9,4"]
 
 
 def evidence_of_each_kind(game):
-    match = next(playsense.spar(playsense.Opponent(game, seed=1), "medium", 1, seed=1))
-    live = match.report(review=False).evidence
+    matches = playsense.spar(playsense.Opponent(game, seed=1), "medium", 2, seed=1)
+    first, live = (match.report(review=False).evidence for match in matches)
     recorded = game.review(play_bots(game, "medium", "easy", new_stream(1)))[0]
-    every = live, recorded, *game.other_evidence(live)
+    every = first, live, recorded, *game.other_evidence(live)
     return {evidence.kind: find_calibration(game).graded(evidence) for evidence in every}
 
 

@@ -105,6 +105,11 @@ class Calibration(Saveable):
     def strength_at(self, elo: float) -> float:
         return float(np.interp(elo, self.matched.ys, self.matched.xs))
 
+    def model_for(self, kind: str) -> SignalModel | None:
+        """A scale with no model of first matches reads them as it does any live one."""
+        live = self.signal_models.get("live") if kind == "first" else None
+        return self.signal_models.get(kind, live)
+
     def graded(self, evidence: Evidence) -> Evidence:
         """Add the signals that this scale's own choice model finds in the player's turns."""
         if self.choices is None or not evidence.turns:

@@ -79,7 +79,7 @@ class RatingFilter:
         if NO_ATTEMPT in evidence.signals:  # such a player can beat nobody, whatever else shows
             lowest = min(self._calibration.bots.values()) - _BELOW_LADDER
             logs = logs + np.logaddexp(-0.5 * ((self._grid - lowest) / _BELOW_LADDER) ** 2, _AWAY)
-        elif model := self._calibration.signal_models.get(evidence.kind):
+        elif model := self._calibration.model_for(evidence.kind):
             graded = self._calibration.graded(evidence)
             played_like = self._grid + model.style_error(graded) * _STYLES
             logs = logs + model.log_likelihood(graded, played_like)
