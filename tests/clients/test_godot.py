@@ -233,10 +233,12 @@ def test_the_sample_game(run, service, relay, recorded, tmp_path, up):
             sample.playsense.set(setting, settings[setting])
         root.add_child(sample)
         var levels = []
+        var statuses = []
         while true:
             yield(self, "idle_frame")
             if sample.chests.get_child_count():
                 levels.append(sample.level)
+                statuses.append(sample.status.text)
                 if levels.size() > 8:
                     break
                 sample.chests.get_child(0).emit_signal("pressed")
@@ -245,7 +247,7 @@ def test_the_sample_game(run, service, relay, recorded, tmp_path, up):
                     yield(self, "idle_frame")
                 sample.needle.value = 50
                 sample.stop.emit_signal("pressed")
-        report([levels, sample.news.text, sample.status.text])
+        report([levels, sample.news.text, statuses[0]])
         """,
         url=service.url if up else relay.url,
         timeout=20 if up else 0.5,
@@ -253,7 +255,27 @@ def test_the_sample_game(run, service, relay, recorded, tmp_path, up):
     types = [event["type"] for event in recorded("lockpick")]
     assert types.count("choice") == types.count("result") == (8 if up else 0)
     assert levels[-1] > levels[0] if up else set(levels) == {1}
-    assert "It opens" in news and ("You seem to like" if up else "is down") in status
+    assert "It opens" in news and ("cannot tell yet" if up else "is down") in status
+
+
+def test_the_sample_game_names_a_liking_that_has_shown(run, tmp_path):
+    sample = tmp_path / "lockpick.gd"
+    sample.write_text(sample.read_text().replace('playsense.player = "p1"', "pass"))
+    status = run(
+        """
+        client.game = "lockpick"
+        for _turn in range(30):
+            yield(client.observe(["books", "gold", "maps", "potions", "swords"], "swords"), "done")
+        var sample = load("res://lockpick.gd").new()
+        for setting in settings:
+            sample.playsense.set(setting, settings[setting])
+        root.add_child(sample)
+        while not sample.chests.get_child_count():
+            yield(self, "idle_frame")
+        report(sample.status.text)
+        """
+    )
+    assert "You seem to like swords" in status
 
 
 def test_matches_are_resigned_and_left_and_an_open_end_is_null(run):

@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect
@@ -172,6 +173,7 @@ def test_the_sample_game(page, clients, site, service, relay, player, recorded, 
         source = source.replace(ours, theirs)
     (site.folder / "sample" / "lockpick.js").write_text(source)
     page.goto(f"{site.url}/sample/")
+    expect(page.locator("#status")).to_contain_text("cannot tell yet" if up else "is down")
     levels = []
     for _ in range(8):
         chests = page.locator("#chests button")
@@ -185,11 +187,17 @@ def test_the_sample_game(page, clients, site, service, relay, player, recorded, 
         }""")
         page.keyboard.press("Space")
         expect(page.locator("#news")).to_contain_text("It opens")
-    expect(page.locator("#status")).to_contain_text("You seem to like" if up else "is down")
     expect(chests.first).to_be_visible()
     types = [event["type"] for event in recorded("lockpick")]
     assert types.count("choice") == types.count("result") == (8 if up else 0)
     assert levels[-1] > levels[0] if up else set(levels) == {1}
+
+    pick = {"offered": ["books", "gold", "maps", "potions", "swords"], "chosen": "swords"}
+    picks = [pick | {"event_id": str(turn)} for turn in range(40)]
+    batch = f"/v1/games/lockpick/players/{quote(player)}/choices/batch"
+    service.post(batch, json={"choices": picks}).raise_for_status()
+    page.reload()
+    expect(page.locator("#status")).to_contain_text("You seem to like swords" if up else "is down")
 
 
 def test_matches_are_resigned_and_left_and_an_open_end_is_null(run):

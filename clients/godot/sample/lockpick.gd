@@ -44,14 +44,24 @@ func _offer_chests() -> void:
 		offer.append(probe)
 	offer.sort()
 
+	var link = "The service is down."
+	if playsense.online:
+		var taste = await playsense.taste().done
+		link = _liking_in_words(taste, favourite)
 	level = playsense.level
-	var link = ("You seem to like %s." % favourite) if playsense.online else "The service is down."
 	status.text = "Level %d. %s" % [level, link]
 	for kind in offer:
 		var chest := Button.new()
 		chest.text = kind
 		chest.pressed.connect(_on_chest.bind(kind))
 		chests.add_child(chest)
+
+
+## A liking shows once even the low end of its interval is above an even share.
+func _liking_in_words(taste, kind: String) -> String:
+	if taste != null and taste.estimate.has(kind) and taste.estimate[kind].low > 1.0 / KINDS.size():
+		return "You seem to like %s." % kind
+	return "It cannot tell yet what you like."
 
 
 func _on_chest(kind: String) -> void:

@@ -43,6 +43,12 @@ function pickLock(level) {
   });
 }
 
+/** A liking shows once even the low end of its interval is above an even share. */
+async function likingInWords(/** @type {string} */ kind) {
+  const low = (await playsense.taste())?.estimate[kind]?.low ?? 0;
+  return low > 1 / KINDS.length ? `You seem to like ${kind}.` : "It cannot tell yet what you like.";
+}
+
 await playsense.setLevels({ easiest: 1, hardest: 20 }, 0.7);
 for (;;) {
   const favourite = await playsense.recommend(KINDS);
@@ -52,7 +58,7 @@ for (;;) {
   if (probe) offer.push(probe);
 
   const level = Number(playsense.level);
-  const link = playsense.online ? `You seem to like ${favourite}.` : "The service is down.";
+  const link = playsense.online ? await likingInWords(favourite) : "The service is down.";
   element("status").textContent = `Level ${level}. ${link}`;
   const chosen = await chooseChest(offer);
   playsense.observe(offer, chosen); // nothing here needs the answer
