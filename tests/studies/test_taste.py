@@ -22,7 +22,7 @@ def test_taste_beats_the_papers_best_on_the_papers_terms():
 def test_the_study_reports_every_part_in_another_world(tmp_path):
     with workers(1):
         page = write_taste_report(run_taste_study("station", trials=2, seed=1), tmp_path)
-    assert page.read_text(encoding="utf-8").count("<h2") == 5
+    assert page.read_text(encoding="utf-8").count("<h2") == 6  # the terms and five parts
     loop = pl.read_csv(tmp_path / "loop.csv").group_by("manager").agg(pl.col("found_after").mean())
     found = dict(loop.iter_rows())
     assert found["taste"] > max(found["counts"], found["recent_counts"], found["none"])

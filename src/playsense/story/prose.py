@@ -45,8 +45,12 @@ def examined(name: str, scene: Scene, file: WorldFile) -> str:
     return f"{description} You could {listed(uses, 'or')}." if uses else description
 
 
-def liking(estimate: Mapping[str, Liking]) -> str:
-    """Name the kinds whose whole interval lies above an even share."""
+def liked_kinds(estimate: Mapping[str, Liking]) -> list[str]:
+    """Return the kinds whose whole interval lies above an even share, the best liked first."""
     ranked = sorted(estimate, key=lambda kind: -estimate[kind].mean)
-    liked = [f"“{kind}”" for kind in ranked if estimate[kind].low > 1 / len(estimate)]
+    return [kind for kind in ranked if estimate[kind].low > 1 / len(estimate)]
+
+
+def liking(estimate: Mapping[str, Liking]) -> str:
+    liked = [f"“{kind}”" for kind in liked_kinds(estimate)]
     return f"You seem to like {listed(liked)}." if liked else "It cannot tell yet what you like."

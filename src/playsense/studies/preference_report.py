@@ -7,10 +7,11 @@ from typing import Any
 import polars as pl
 
 from playsense.saving import FilePath
+from playsense.story.prose import listed
 from playsense.studies.plots import line_style, panels
 from playsense.studies.preference_scenarios import FAVOURITE_WEIGHT, UNMANAGED_TURNS
-from playsense.studies.preferences import TURNS, PreferenceStudy
-from playsense.studies.report import Cell, Report
+from playsense.studies.preferences import TURNS, PreferenceStudy, t_test
+from playsense.studies.report import Cell, Report, counted
 
 SIGNIFICANT = 0.001
 _MANY_AT_ONCE = "one_of_each"  # left out when the best is marked, as in the paper
@@ -23,6 +24,22 @@ _TITLES = {
     "one_of_each": "One-Of-Each",
 }
 
+_TERMS = {
+    "Kind": "A sort of action, such as talking or reading.",
+    "Distraction": "A small thing that is added to a room, to see whether the player uses it.",
+    "Manager": "The rule that picks the distractions. Random picks any kind, Provide-Missing the "
+    "room's scarcest, and One-Of-Each adds every kind on every turn.",
+    "Bandit": "A manager that offers more of what has been used, and still tries the rest: "
+    "ε-greedy, UCB1-Tuned and Thompson are three.",
+    "Player": "Simulated. Exploration takes what it likes among the things at hand, Goal follows "
+    "the quest when the kind that it wants is absent, and Novelty also seeks what is new.",
+    "Error": "How far the manager's picture of the player ends from their true preferences, as a "
+    "KL divergence. 0 is perfect. The JS distance is a second measure of the same.",
+    "Case": "One player and one sort of shift. Environment to missing, for one, is from a "
+    "favourite that the world offers to one that only distractions do.",
+    "Clearly": f"By more than luck explains: p < {SIGNIFICANT} in a t-test.",
+}
+
 _Row = dict[str, Any]
 
 
@@ -31,41 +48,111 @@ def write_report(study: PreferenceStudy, folder: FilePath) -> Path:
     report = Report(f"Preference study: {study.world.title}")
     for name in ("table", "summary", "turns", "finals"):
         report.data(name, getattr(study, name))
+    managers = _by_manager(study)
+    _conclude(report, study, managers)
+    report.terms(_TERMS)
+    _rank(report, managers)
     _introduce(report, study)
-
-    report.heading("Final KL divergence")
-    report.text(
-        "KL(model ‖ true preferences) in nats: mean ± standard deviation, and lower is better. "
-        "Bold marks the best manager apart from One-Of-Each. Italics mark those better than "
-        f"Random at p < {SIGNIFICANT}."
-    )
-    if comparison := compare_with_paper(study):
-        report.text(
-            f"The published cells are in brackets. {comparison} The paper labels its table JS "
-            "distance, but the numbers in it are KL divergences."
-        )
-    _tables(report, study, lambda row, rivals: _score(row, rivals, "kl"))
-
     report.heading("JS distance by turn")
     for (agent,), turns in study.turns.group_by("agent", maintain_order=True):
         _figure(report, agent, turns)
-
-    report.heading("Final JS distance")
-    report.text("The square root of the Jensen-Shannon divergence in nats, marked as above.")
-    _tables(report, study, lambda row, rivals: _score(row, rivals, "js"))
-
-    if study.summary["kl_t"].is_not_null().any():
-        report.heading("t-tests against Random")
-        report.text(
-            "Student's two-sided test on the final KL divergence. A negative t is better than "
-            "Random. summary.csv has the same tests on the JS distance."
-        )
-        _tables(report, study, lambda row, _: _test(row))
-
-    report.heading("Distractions")
-    report.text("The mean number that the manager added in a run, and that the player used.")
-    _tables(report, study, lambda r, _: Cell(f"{r['distractions']:.1f}", f"{r['used']:.1f} used"))
+    _add_cases(report, study)
     return report.write(folder)
+
+
+def _by_manager(study: PreferenceStudy) -> list[_Row]:
+    """Return each manager's figures over all its runs, the lowest error first."""
+    runs, differs = pl.col("runs"), pl.col("kl_p") < SIGNIFICANT
+    managers = study.summary.group_by("manager", maintain_order=True).agg(
+        (pl.col("kl_mean", "distractions", "used") * runs).sum() / runs.sum(),
+        cases=pl.len(),
+        tested=pl.col("kl_p").is_not_null().any(),
+        better=(differs & (pl.col("kl_t") < 0)).sum(),
+        worse=(differs & (pl.col("kl_t") > 0)).sum(),
+    )
+    return managers.sort("kl_mean", maintain_order=True).to_dicts()
+
+
+def _conclude(report: Report, study: PreferenceStudy, managers: list[_Row]) -> None:
+    best, *rivals = [it for it in managers if it["manager"] != _MANY_AT_ONCE] or managers
+    name = title(best["manager"])
+    others = [f"{it['kl_mean']:.3f} for {title(it['manager'])}" for it in rivals]
+    report.answer(
+        f"{name} learned a simulated player's new favourite best, with a mean error of "
+        f"{best['kl_mean']:.3f} against {listed(others)}."
+        if rivals
+        else f"{name} learned a simulated player's new favourite with a mean error of "
+        f"{best['kl_mean']:.3f}.",
+        _lead_in_words(study, best, rivals[0]) if rivals else "",
+        f"It was clearly better than adding things at random in {best['better']} of "
+        f"{counted(best['cases'], 'case')}, and clearly worse in {best['worse'] or 'none'}."
+        if best["tested"]
+        else "",
+        *(
+            f"One-Of-Each reached {it['kl_mean']:.3f} but is not ranked, as it added "
+            f"{it['distractions']:.0f} things in a run where {name} added "
+            f"{best['distractions']:.0f}."
+            for it in managers
+            if it["manager"] == _MANY_AT_ONCE and it is not best
+        ),
+    )
+    report.answer(f"That is from {counted(len(study.finals), 'run')}.", compare_with_paper(study))
+
+
+def _lead_in_words(study: PreferenceStudy, best: _Row, second: _Row) -> str:
+    errors = (study.finals.filter(manager=it["manager"])["kl"].to_numpy() for it in (best, second))
+    _, p = t_test(*errors)
+    lead = "is clear" if p is not None and p < SIGNIFICANT else "may be luck"
+    return f"Its lead over {title(second['manager'])} {lead}."
+
+
+def _rank(report: Report, managers: list[_Row]) -> None:
+    report.heading("The managers, over all cases")
+    header = ["Manager", "Mean error", "Clearly better than Random", "Clearly worse"]
+    rows = [
+        [
+            title(it["manager"]),
+            f"{it['kl_mean']:.3f}",
+            *(
+                f"{it[way]} of {it['cases']}" if it["tested"] else "–"
+                for way in ("better", "worse")
+            ),
+            *(f"{it[column]:.1f}" for column in ("distractions", "used")),
+        ]
+        for it in managers
+    ]
+    report.table([*header, "Distractions a run", "Used"], rows)
+
+
+def _add_cases(report: Report, study: PreferenceStudy) -> None:
+    report.heading("Case by case")
+    with report.folded("Final KL divergence"):
+        report.text(
+            "KL(model ‖ true preferences) in nats: mean ± standard deviation, and lower is better. "
+            "Bold marks the best manager apart from One-Of-Each. Italics mark those better than "
+            f"Random at p < {SIGNIFICANT}."
+        )
+        if compare_with_paper(study):
+            report.text(
+                "The published cells are in brackets. The paper labels its table JS distance, but "
+                "the numbers in it are KL divergences."
+            )
+        _tables(report, study, lambda row, rivals: _score(row, rivals, "kl"))
+    with report.folded("Final JS distance"):
+        report.text("The square root of the Jensen-Shannon divergence in nats, marked as above.")
+        _tables(report, study, lambda row, rivals: _score(row, rivals, "js"))
+    if study.summary["kl_t"].is_not_null().any():
+        with report.folded("t-tests against Random"):
+            report.text(
+                "Student's two-sided test on the final KL divergence. A negative t is better than "
+                "Random. summary.csv has the same tests on the JS distance."
+            )
+            _tables(report, study, lambda row, _: _test(row))
+    with report.folded("Distractions"):
+        report.text("The mean number that the manager added in a run, and that the player used.")
+        _tables(
+            report, study, lambda r, _: Cell(f"{r['distractions']:.1f}", f"{r['used']:.1f} used")
+        )
 
 
 def compare_with_paper(study: PreferenceStudy) -> str:
@@ -87,6 +174,7 @@ def title(label: str) -> str:
 
 def _introduce(report: Report, study: PreferenceStudy) -> None:
     world = study.world
+    report.heading("The experiment")
     formulas = "the textbook's formulas" if study.textbook else "the formulas that its authors ran"
     report.text(
         "A simulated player's favourite kind of action has just changed: it is now liked "

@@ -227,7 +227,7 @@ def _summary(finals: pl.DataFrame, world: World) -> pl.DataFrame:
             row[f"{score}_mean"] = values.mean()
             row[f"{score}_sd"] = values.std(ddof=1) if len(values) > 1 else None
             row[f"{score}_t"], row[f"{score}_p"] = (
-                (None, None) if baseline is None else _t_test(values, baseline[score].to_numpy())
+                (None, None) if baseline is None else t_test(values, baseline[score].to_numpy())
             )
         row |= {column: runs[column].mean() for column in ("distractions", "used", "turns")}
         cell = published.get(group, {}).get(agent, {}).get(manager, (None, None))
@@ -237,7 +237,7 @@ def _summary(finals: pl.DataFrame, world: World) -> pl.DataFrame:
     return frame.with_columns(pl.exclude(*CELL, "runs").cast(pl.Float64))
 
 
-def _t_test(sample: Floats, baseline: Floats) -> tuple[float | None, float | None]:
+def t_test(sample: Floats, baseline: Floats) -> tuple[float | None, float | None]:
     """Student's two-sided test, where there is any spread to test against."""
     if np.ptp(sample) == 0 and np.ptp(baseline) == 0:
         return None, None

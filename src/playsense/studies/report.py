@@ -2,7 +2,8 @@
 
 import base64
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -25,13 +26,39 @@ class Cell:
     italic: bool = False
 
 
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def mean(values: pl.Series) -> float:
+    return float(values.drop_nulls().to_numpy().mean())
+
+
 class Report:
     """Collects a report in reading order. All text is escaped, and `write` touches the disk."""
 
     def __init__(self, title: str) -> None:
         self._title = title
+        self._answer: list[str] = []
+        self._terms: dict[str, str] = {}
         self._blocks: list[dict[str, Any]] = []
         self._files: dict[str, bytes] = {}
+
+    def answer(self, *sentences: str) -> None:
+        """Add a paragraph to the answer, which opens the report whenever it is added."""
+        if paragraph := " ".join(filter(None, sentences)):
+            self._answer.append(paragraph)
+
+    def terms(self, meanings: Mapping[str, str]) -> None:
+        """Explain words, in a list that follows the answer."""
+        self._terms |= meanings
+
+    @contextmanager
+    def folded(self, title: str) -> Iterator[None]:
+        """Hide what is added within, until the reader opens it."""
+        outer, self._blocks = self._blocks, []
+        yield
+        self._blocks = [*outer, {"folded": title, "blocks": self._blocks}]
 
     def heading(self, text: str) -> None:
         self._blocks.append({"heading": text})
@@ -67,7 +94,11 @@ class Report:
             trim_blocks=True,
         )
         page = templates.get_template("report.html").render(
-            title=self._title, blocks=self._blocks, files=sorted(self._files)
+            title=self._title,
+            answer=self._answer,
+            terms=self._terms,
+            blocks=self._blocks,
+            files=sorted(self._files),
         )
         for name, content in {**self._files, "report.html": page.encode()}.items():
             with replacing(Path(folder, name)) as draft:

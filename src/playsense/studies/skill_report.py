@@ -1,5 +1,6 @@
 """The tables and figures of the skill study."""
 
+import itertools
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,7 +11,7 @@ import polars as pl
 from playsense.fitting.scale import CHECKPOINTS
 from playsense.saving import FilePath
 from playsense.studies.plots import COLOURS, line_style, panels
-from playsense.studies.report import Report
+from playsense.studies.report import Report, counted
 from playsense.studies.skill import (
     ABOVE_MATCHES,
     SHORT_BY,
@@ -22,6 +23,23 @@ from playsense.studies.skill import (
 from playsense.studies.skill_paper import PaperStudy
 
 _PUBLISHED_GAP = ["ROSAS, in the paper", "", "-1", "-1", "17"]
+_TERMS = {
+    "Bot": "A simulated player.",
+    "Elo": "A rating scale. The better of two players 200 apart scores about 76%.",
+    "ROSAS": "The published opponent, which plays the move that brings the projected lead nearest "
+    "to zero.",
+    "HVA": "The published measure of skill: the mean projected trade of the moves that ROSAS chose "
+    "against a player. A stronger player draws better moves from it.",
+    "Trade": "What a move is expected to gain, less what it is expected to lose.",
+    "TrueSkill": "A rating from wins and losses alone. μ is its estimate and σ its uncertainty.",
+    "sd": "Standard deviation: the usual distance from the mean.",
+}
+_WIDER_TERMS = {
+    "True rating": "A bot's Elo from a round robin, in which each bot plays every other.",
+    "RMSE": "The typical error of a rating, in Elo (the root mean square). Lower is better.",
+    "Spearman": "How well the ratings put the bots in their true order: 1 is perfect, 0 is chance.",
+    "90% cover": "How often the true rating lay in the 90% interval. It should be near 90%.",
+}
 
 
 def write_report(paper: PaperStudy | None, studies: Sequence[SkillStudy], folder: FilePath) -> Path:
@@ -29,7 +47,11 @@ def write_report(paper: PaperStudy | None, studies: Sequence[SkillStudy], folder
     report.text("Every player here is a bot. Nothing in this report was measured on people.")
     if not has_trueskill():
         report.text("TrueSkill is left out, as the 'trueskill' extra is not installed.")
+    report.terms(_TERMS | _WIDER_TERMS if studies else _TERMS)
+    for study in studies:
+        report.answer(*_accuracy_in_words(study))
     if paper is not None:
+        report.answer(_order_in_words(paper))
         _add_paper(report, paper)
     for study in studies:
         _add_wider_test(report, study)
@@ -49,19 +71,55 @@ def accuracy_table(study: SkillStudy) -> list[list[str]]:
             "Games that TrueSkill needs",
         ]
     ]
-    rival = study.accuracy.filter(method="TrueSkill")
     for row in study.accuracy.filter(pl.col("games").is_in(CHECKPOINTS)).iter_rows(named=True):
-        as_good = rival.filter(pl.col("rmse") <= row["rmse"])["games"]
-        needs = str(as_good[0]) if len(as_good) else f"over {TRUESKILL_GAMES}"
         table.append(
             [
                 *(row["method"], str(row["games"]), str(row["ratings"])),
                 *(f"{row['spearman']:.2f}", f"{row['rmse']:.0f}"),
                 "" if row["method"] == "HVA" else f"{row['coverage']:.0%}",
-                needs if len(rival) and row["method"] != "TrueSkill" else "",
+                "" if row["method"] == "TrueSkill" else _trueskill_needs(study, row["rmse"]),
             ]
         )
     return table
+
+
+def _trueskill_needs(study: SkillStudy, rmse: float) -> str:
+    """Spell how many games TrueSkill takes to be as accurate, if it was run."""
+    rival = study.accuracy.filter(method="TrueSkill")
+    if rival.is_empty():
+        return ""
+    as_good = rival.filter(pl.col("rmse") <= rmse)["games"]
+    return str(as_good[0]) if len(as_good) else f"over {TRUESKILL_GAMES}"
+
+
+def _accuracy_in_words(study: SkillStudy) -> list[str]:
+    ours = study.accuracy.filter(method="playsense").sort("games")
+    first, last = ours.row(0, named=True), ours.row(-1, named=True)
+    errors = dict(study.accuracy.filter(games=last["games"]).select("method", "rmse").rows())
+    others = [f"{name} by {rmse:.0f}" for name, rmse in errors.items() if name != "playsense"]
+    needs = _trueskill_needs(study, first["rmse"])
+    return [
+        f"In {study.game}, {min(errors, key=errors.__getitem__)} rated "
+        f"{counted(len(study.elos), 'unfamiliar bot')} best after {last['games']} games.",
+        f"playsense was typically off by {last['rmse']:.0f} Elo, {' and '.join(others)}.",
+        f"After one game playsense was off by {first['rmse']:.0f}"
+        + (f", which TrueSkill matches after {needs}." if needs else "."),
+        f"Of playsense's {last['ratings']:,} final ratings, {last['coverage']:.0%} had the truth "
+        "within their 90% interval.",
+    ]
+
+
+def _order_in_words(paper: PaperStudy) -> str:
+    pairs = list(itertools.combinations(paper.ranking.select("hva", "score").rows(), 2))
+    agreed = sum((one[0] - other[0]) * (one[1] - other[1]) > 0 for one, other in pairs)
+    held = (
+        "held" if agreed == len(pairs) else "held in part" if 2 * agreed > len(pairs) else "failed"
+    )
+    return (
+        f"The paper's claim, that HVA puts players in order of strength, {held} here: in {agreed} "
+        f"of {len(pairs)} pairs of bots, the one with the higher HVA also scored more when the "
+        "bots played each other."
+    )
 
 
 def mastery_in_words(study: SkillStudy) -> str:

@@ -8,8 +8,9 @@ import polars as pl
 from playsense.saving import FilePath
 from playsense.studies.plots import line_style, panels
 from playsense.studies.preference_report import title
-from playsense.studies.report import Report
+from playsense.studies.report import Report, counted
 from playsense.studies.taste import CELL, TasteStudy
+from playsense.studies.taste_report_answers import ANSWERS, TERMS
 from playsense.studies.taste_trials import (
     LEARNING_TURNS,
     PATIENCE,
@@ -33,11 +34,7 @@ _MANAGERS = {
 def write_taste_report(study: TasteStudy, folder: FilePath) -> Path:
     """Write the study's files, and return the path of the report."""
     report = Report(f"Taste study: {study.world.title}")
-    report.text(
-        f"All players are simulated, from seed {study.seed}. Taste is never told which sort it "
-        "faces. Told means that the world says how fresh each kind is and what the quest asks for; "
-        "untold, that Taste sees only the offer and the choice. KL is KL(estimate ‖ truth) in nats."
-    )
+    report.terms(TERMS)
     sections = {
         "recovery": _recovery,
         "random": _random,
@@ -46,7 +43,13 @@ def write_taste_report(study: TasteStudy, folder: FilePath) -> Path:
         "loop": _loop,
     }
     for name, rows in study.results.items():
-        report.data(name, sections[name](report, rows, study))
+        cells = sections[name](report, rows, study)
+        report.data(name, cells)
+        ANSWERS[name](report, cells)
+    report.answer(
+        f"All players are simulated, from seed {study.seed}, and Taste is never told which sort it "
+        "faces. The figures above are for Taste with the world's hints; the tables add it without."
+    )
     return report.write(folder)
 
 
@@ -206,5 +209,6 @@ def _show(report: Report, cells: pl.DataFrame, **columns: tuple[str, str]) -> No
             + ["" if cell[c] is None else format(cell[c], spec) for c, (_, spec) in columns.items()]
             for cell in table.to_dicts()
         ]
-        caption = ": ".join(filter(None, [title(setting), f"{table['trials'][0]:,} trials a row"]))
+        trials = counted(table["trials"][0], "trial")
+        caption = ": ".join(filter(None, [title(setting), f"{trials} a row"]))
         report.table(header, rows, caption=caption)

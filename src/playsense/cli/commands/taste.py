@@ -28,7 +28,7 @@ def taste(
     ],
     out: Annotated[
         Path | None,
-        Option(file_okay=False, help="A folder for the full tables, the JSON and a timeline plot."),
+        Option(file_okay=False, help="A folder for a report, the full tables and the JSON."),
     ] = None,
     player: Annotated[
         list[str] | None, Option(help="Only this player. May be given more than once.")
@@ -64,7 +64,7 @@ def taste(
         return
     _print_table(tastes)
     if out is not None:
-        print(f"The tables, the JSON and timeline.png are in {out}")
+        print(f"Open {out / 'report.html'}. The tables and the JSON are beside it.")
 
 
 def _print_table(tastes: list[PlayerTaste]) -> None:
