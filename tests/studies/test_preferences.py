@@ -145,3 +145,39 @@ def test_a_manager_with_its_own_model_gets_the_unmanaged_turns(world):
     truth = np.array([11] + [1] * (len(kinds) - 1)) / (10 + len(kinds))
     assert kl["Counting"] == pytest.approx(kl["none"])
     assert kl["taste"] < 0.9 * kl_divergence(np.full(len(kinds), 1 / len(kinds)), truth)
+
+
+def test_the_terms_of_the_study_can_be_changed():
+    managers = ["epsilon_greedy:0", "epsilon_greedy:1", "none"]
+    study = run_study(
+        players=["goal"], managers=managers, trials=3, turns=40, weight=50, every_turn=True
+    )
+    assert study.summary["published_kl_mean"].is_null().all() and study.turns["turn"].max() == 40
+    last = study.every_turn.filter(turn=40)
+    assert last["kl"].to_list() == study.finals["kl"].to_list()
+    assert last.select(pl.sum_horizontal("^share_.*$")).to_numpy() == pytest.approx(1)
+    pairs = study.comparisons.filter(group="environment_to_missing", manager="epsilon_greedy:0")
+    assert pairs["other"].to_list() == managers[1:]
+    assert (pairs["kl_difference"] < 0).all() and (pairs["p"] < 0.01).all()
+
+
+def test_a_distraction_that_lasts_longer_is_used_more():
+    def used(lifetime):
+        study = run_study(players=["goal"], managers=["random"], trials=3, lifetime=lifetime)
+        return study.finals["used"].mean()
+
+    assert used(5) > 1.2 * used(1)
+
+
+@pytest.mark.parametrize(
+    ("terms", "cause"),
+    [
+        ({"managers": ["thompson:0.1"]}, "Only the epsilon managers"),
+        ({"managers": ["epsilon_greedy:2"]}, "from 0 to 1"),
+        ({"weight": 0}, "above 0"),
+        ({"turns": 0}, "Turns must be"),
+    ],
+)
+def test_senseless_terms_are_refused(terms, cause):
+    with pytest.raises(InputError, match=cause):
+        run_study(**terms)

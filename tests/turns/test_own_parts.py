@@ -4,6 +4,8 @@ import pytest
 
 import playsense
 from playsense import Decision, InputError, Opponent, spar
+from playsense.studies.evenness import study_evenness
+from playsense.studies.evenness_report import headline
 
 
 class LikesTheMiddle:
@@ -62,3 +64,12 @@ def test_the_command_takes_your_controller_and_your_seat(cli, tmp_path):
     arguments = "--opponent", "mine:Waits", "--player", "mine:Still", "--seconds", 2, "--json"
     played = json.loads(cli("spar", "arena", *arguments, cwd=tmp_path).stdout)
     assert played["fairness"]["idle"] == played["fairness"]["draws"] == 1
+
+
+def test_the_study_runs_your_controller_beside_the_others():
+    game = playsense.game("in-a-row:3,3,3", simulations=30)
+    with playsense.workers(1):
+        study = study_evenness(game, bots=["careful"], opponents=[First], targets=[0.5], matches=9)
+    header, _, scores, *_ = headline(study)
+    assert header[1:3] == ["ROSAS, as published", "ROSAS on our search"] and header[-1] == "Ours"
+    assert header[3].endswith(":First") and len(scores) == 5

@@ -29,8 +29,8 @@ class Opponent(PlayerSession, Generic[MatchOfGame]):
         floor, ceiling: Limits to its strength, where −1 plays the worst move, 0 any move and 1
             the best.
         strength: Freezes it at this strength.
-        style: "even"; a baseline: "rosas", "posas", "challenge" or "strongest"; or a class of your
-            own, whose `choose(decision)` returns the index of a move. It is made for each round.
+        style: "even"; a baseline: "rosas", "rosas-rule", "posas", "challenge" or "strongest"; or a
+            class of your own, made for each round, whose `choose(decision)` returns a move's index.
         simulations, seconds: A move's budget. Only a budget in simulations repeats from a seed.
         skill: What is already known of the player. It is updated in place.
     """

@@ -28,6 +28,7 @@ Style: TypeAlias = str | Callable[[], Controller]
 
 _BASELINES: dict[str, Callable[[Stream], Controller]] = {
     "rosas": Rosas,
+    "rosas-rule": Rosas,  # on our search
     "posas": Posas,
     "challenge": ChallengeSensitive,
 }

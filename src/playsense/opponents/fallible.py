@@ -40,7 +40,7 @@ class FallibleParameters:
     sound_from: float = 0.62
     """From this strength up it would hardly overlook anything anyway."""
 
-    opening_strength: float = 0.28
+    opening_strength: float = 0.35
     """Against a stranger, at an even target."""
     strength_per_value: float = 0.5
     """How that changes with the value that another target asks for."""
@@ -58,8 +58,6 @@ class FallibleParameters:
     well over 1, since a few moves move the estimate little, and it overlooks less than they do."""
     gain_above: float = 3.5
     """The same for a stranger who seems stronger."""
-    handicap: float = 0.03
-    """How much weaker it plays against any stranger, once it has seen them move."""
 
     sound_prior: float = 0.5
     """The sound moves that a player is credited with, before any oversight of theirs is seen."""
@@ -297,4 +295,4 @@ def _note_move(states: Records, quality: Floats, chosen: int, chances: Floats) -
         total, moment = total + weight, moment + weight * strength
     above_usual = moment / total - tuned.usual_strength
     shift = above_usual * (tuned.gain_above if above_usual > 0 else tuned.gain_below)
-    state.strength = _clip(state.planned + shift - tuned.handicap, state.floor, state.ceiling)
+    state.strength = _clip(state.planned + shift, state.floor, state.ceiling)

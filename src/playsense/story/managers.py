@@ -1,5 +1,6 @@
 """What a manager sees, how to write one, and the built-in ones by name."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -183,9 +184,20 @@ DEFAULT_MANAGER = "taste"
 
 
 def find_manager(manager: ManagerChoice) -> Strategy | type[Manager] | Manager:
-    """Look up a name, or check a plug-in."""
+    """Look up a name, perhaps with a setting as in `epsilon_greedy:0.1`, or check a plug-in."""
     if isinstance(manager, str):
-        return MANAGERS[known_name(MANAGERS, "manager", manager)]
+        name, colon, setting = manager.partition(":")
+        found = MANAGERS[known_name(MANAGERS, "manager", name)]
+        return _with_setting(found, manager, setting) if colon else found
     if not issubclass(manager if isinstance(manager, type) else type(manager), Manager):
         raise InputError(f"A manager is a name or a subclass of Manager, not {manager!r}.")
     return manager
+
+
+def _with_setting(found: Strategy | type[Manager], name: str, setting: str) -> Strategy:
+    if not (isinstance(found, Strategy) and found.epsilon):
+        raise InputError(f"Only the epsilon managers take a number, so {name!r} cannot.")
+    most = 1000 if found.rule == rules.DECREASING else 1
+    if not (re.fullmatch(r"\s*\d*\.?\d+\s*", setting) and float(setting) <= most):
+        raise InputError(f"The number in {name!r} must be from 0 to {most}.")
+    return found._replace(epsilon=float(setting))

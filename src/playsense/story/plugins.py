@@ -4,14 +4,14 @@ import inspect
 from typing import Any
 
 from playsense.errors import InputError
-from playsense.plugins import import_named
+from playsense.plugins import own_or_named
 
 
 def name_or_class(text: str, base: type) -> str | type[Any]:
     """Import `module:Class`, which runs its code; leave any other name as it is."""
-    if ":" not in text:
+    found = own_or_named(text)
+    if found is text:
         return text
-    found = import_named(text)
     if not (isinstance(found, type) and issubclass(found, base)):
         raise InputError(f"{text} is not a subclass of playsense.story.{base.__name__}.")
     if inspect.isabstract(found):

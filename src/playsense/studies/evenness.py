@@ -15,6 +15,7 @@ from playsense.matches.calibrations import find_calibration
 from playsense.matches.game import Game
 from playsense.matches.match import Match
 from playsense.matches.opponent import Opponent
+from playsense.matches.session import Style, style_name
 from playsense.parallel import spread
 
 SETTLING_MATCHES = 10
@@ -28,7 +29,7 @@ class Series:
 
     game: Game[Any]
     bot: str
-    style: str
+    style: Style
     target: float
     matches: int
     seed: int
@@ -48,18 +49,28 @@ def study_evenness(
     game: Game[Any],
     *,
     bots: Sequence[str] = (),
+    opponents: Sequence[Style] = (),
     targets: Sequence[float] = (0.3, 0.5, 0.7),
     matches: int = 100,
     seed: int = 0,
 ) -> Evenness:
-    """The published rule does not learn, so a third as many matches show it well enough."""
-    plans = [("rosas", 0.5, -(-matches // 3)), *(("even", target, matches) for target in targets)]
+    """`opponents` are studied beside ours and the published rule, which plays on both searches.
+
+    They do not learn from match to match, so a third as many matches show them well enough.
+    """
+    others = {style_name(style): style for style in ("rosas-rule", *opponents)}
+    few = -(-matches // 3)
+    plans = [("rosas", 0.5, few), *(("even", target, matches) for target in targets)]
+    added = [(style, 0.5, few) for name, style in others.items() if name not in ("even", "rosas")]
     players = list(bots or game.bots.study_players())
     for bot in players:
         parse_bot(game, bot)
     runs = [
         Series(game, bot, *plan, 1000 * seed + number)
-        for number, (bot, plan) in enumerate(itertools.product(players, plans))
+        # Those that are added come last, so that they change nobody else's seeds.
+        for number, (bot, plan) in enumerate(
+            [*itertools.product(players, plans), *itertools.product(players, added)]
+        )
     ]
     summaries, rows = zip(*spread(_run, runs, label="Matches"), strict=True)
     days = [
@@ -88,7 +99,7 @@ def _opponent(series: Series) -> Opponent[Any]:
 
 
 def _run(series: Series) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-    labels = {"bot": series.bot, "opponent": series.style, "target": series.target}
+    labels = {"bot": series.bot, "opponent": style_name(series.style), "target": series.target}
     settling = SETTLING_MATCHES if series.style == "even" else 0
     rows: list[dict[str, Any]] = []
 

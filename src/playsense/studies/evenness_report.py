@@ -11,13 +11,14 @@ from playsense.studies.plots import COLOURS, panels
 from playsense.studies.report import Report, counted, mean
 
 _NEAR, _DRAWN = 0.1, 0.5  # shares of the greatest lead: a close finish, and the edge of the plot
-_NAMES = {"rosas": "ROSAS, as published", "even": "Ours"}
+_NAMES = {"rosas": "ROSAS, as published", "rosas-rule": "ROSAS on our search", "even": "Ours"}
 _TERMS = {
     "Bot": "A simulated player.",
     "Score": "The share of matches that the player won, with a draw as half. 50% is even.",
     "Target": "The score that the opponent is asked to allow the player.",
     "ROSAS": "The published rule that ours is compared with: it plays the move that brings the "
-    "projected lead nearest to zero.",
+    "projected lead nearest to zero. It is also run on our search, to show what the rule alone "
+    "is worth.",
     "Plain blunder": "One of the opponent's worst moves, and clearly worse than its average one. "
     "Many of them make it look as if it throws the game.",
     "Lead change": "The side that was behind goes ahead.",
@@ -26,10 +27,20 @@ _TERMS = {
 
 def headline(study: Evenness) -> list[list[str]]:
     """Return a table, header first, of the published rule beside ours at an even target."""
-    styles = [style for style in _NAMES if not _even_rows(study.series, style).is_empty()]
+    styles = _styles(study)
     columns = [_figures(study, style) for style in styles]
     rows = [[label, *(column[label] for column in columns)] for label in columns[0]]
-    return [["", *(_NAMES[style] for style in styles)], *rows]
+    return [["", *map(_name, styles)], *rows]
+
+
+def _styles(study: Evenness) -> list[str]:
+    """List the opponents that played at an even target, with ours last."""
+    played = study.series.filter(target=0.5)["opponent"].unique(maintain_order=True)
+    return sorted(played, key=lambda style: style == "even")
+
+
+def _name(style: str) -> str:
+    return _NAMES.get(style, style)
 
 
 def _even_rows(table: pl.DataFrame, style: str) -> pl.DataFrame:
@@ -72,7 +83,7 @@ def write_report(study: Evenness, folder: FilePath) -> Path:
     report = Report(f"How even is the opponent? {study.game.name}")
     _add_answer(report, study)
     report.terms(_TERMS)
-    report.heading("The two opponents")
+    report.heading("The opponents")
     report.text(
         "The players are simulated. Each bot meets one opponent, which remembers it. Gaps count "
         f"every match; scores and fairness leave out our opponent's first {SETTLING_MATCHES}."
@@ -147,7 +158,7 @@ def _add_scores(report: Report, study: Evenness) -> None:
     report.heading("The player's score")
     bots = study.series.partition_by("bot", maintain_order=True)
     header = [
-        f"Ours at {target}" if style == "even" else "ROSAS"
+        f"Ours at {target}" if style == "even" else _name(style)
         for style, target in bots[0].select("opponent", "target").rows()
     ]
     rows = [[bot["bot"][0], *(f"{score:.0%}" for score in bot["score"])] for bot in bots]
@@ -161,9 +172,9 @@ def _add_gaps(report: Report, study: Evenness) -> None:
     edge = _DRAWN * _greatest_lead(study)
     bins = (edge / 40 * np.arange(-40.5, 41)).tolist()
     x, y = f"the opponent's {study.game.score_name} less the player's", "share of matches"
-    with panels(list(_NAMES.values()), x=x, y=y) as (figure, axes):
-        for number, (style, panel) in enumerate(zip(_NAMES, axes, strict=True)):
+    with panels(list(map(_name, _styles(study))), x=x, y=y) as (figure, axes):
+        for number, (style, panel) in enumerate(zip(_styles(study), axes, strict=True)):
             gaps = _even_rows(study.matches, style)["gap"].to_numpy().clip(-edge, edge)
             shares = np.full(len(gaps), 1 / max(len(gaps), 1))
-            panel.hist(gaps, bins, weights=shares, color=COLOURS[1 + number])
+            panel.hist(gaps, bins, weights=shares, color=COLOURS[(1 + number) % len(COLOURS)])
     report.figure("gaps", figure, caption=f"Gaps past ±{edge:g} are drawn at the edges.")

@@ -9,8 +9,8 @@ import polars as pl
 from playsense.saving import FilePath
 from playsense.story.prose import listed
 from playsense.studies.plots import line_style, panels
-from playsense.studies.preference_scenarios import FAVOURITE_WEIGHT, UNMANAGED_TURNS
-from playsense.studies.preferences import TURNS, PreferenceStudy, t_test
+from playsense.studies.preference_scenarios import UNMANAGED_TURNS
+from playsense.studies.preferences import PreferenceStudy, t_test
 from playsense.studies.report import Cell, Report, counted
 
 SIGNIFICANT = 0.001
@@ -46,8 +46,9 @@ _Row = dict[str, Any]
 def write_report(study: PreferenceStudy, folder: FilePath) -> Path:
     """Write the study's files, and return the path of the report."""
     report = Report(f"Preference study: {study.world.title}")
-    for name in ("table", "summary", "turns", "finals"):
-        report.data(name, getattr(study, name))
+    for name in ("table", "summary", "comparisons", "turns", "finals", "every_turn"):
+        if (table := getattr(study, name)) is not None:
+            report.data(name, table)
     managers = _by_manager(study)
     _conclude(report, study, managers)
     report.terms(_TERMS)
@@ -168,18 +169,20 @@ def compare_with_paper(study: PreferenceStudy) -> str:
 
 def title(label: str) -> str:
     """Spell a group, player or manager for reading."""
-    plain = label.replace("_", " ").strip()
-    return _TITLES.get(label, plain[:1].upper() + plain[1:])
+    name, colon, setting = label.partition(":")
+    plain = name.replace("_", " ").strip()
+    return _TITLES.get(name, plain[:1].upper() + plain[1:]) + (f" at {setting}" if colon else "")
 
 
 def _introduce(report: Report, study: PreferenceStudy) -> None:
-    world = study.world
+    world, design = study.world, study.design
     report.heading("The experiment")
     formulas = "the textbook's formulas" if study.textbook else "the formulas that its authors ran"
     report.text(
         "A simulated player's favourite kind of action has just changed: it is now liked "
-        f"{FAVOURITE_WEIGHT} times as much as each other kind. After {UNMANAGED_TURNS} turns a "
-        f"manager starts to add distractions, and has {TURNS} turns to learn the new preferences. "
+        f"{design.weight:g} times as much as each other kind. After {UNMANAGED_TURNS} turns a "
+        f"manager starts to add distractions, and has {design.turns} turns to learn the new "
+        f"preferences. A distraction lasts {counted(design.lifetime, 'turn')}. "
         f"This is Vinogradov and Harrison's experiment, with {formulas} for the bandits."
     )
     present = [kind for kind in world.kinds if kind not in world.missing_kinds]
@@ -189,7 +192,7 @@ def _introduce(report: Report, study: PreferenceStudy) -> None:
         f"Each shift was tried {study.trials:,} times with each player and manager: "
         f"{len(study.finals):,} runs, from seed {study.seed}."
     )
-    if early := (study.finals["turns"] < TURNS).sum():
+    if early := (study.finals["turns"] < study.design.turns).sum():
         report.text(f"In {early:,} runs the quest was won early; they keep their last model.")
 
 
@@ -243,6 +246,6 @@ def _figure(report: Report, agent: str, turns: pl.DataFrame) -> None:
             for number, line in enumerate(group.partition_by("manager")):
                 label = title(line["manager"][0])
                 panel.plot(line["turn"], line["js"], label=label, **line_style(number))
-        axes[0].set(xlim=(0, TURNS), ylim=(0, None))
+        axes[0].set(xlim=(0, turns["turn"].max()), ylim=(0, None))
     caption = f"The JS distance between the model and the {agent} player's preferences, by turn."
     report.figure(f"js-distance-{agent}", figure, caption=caption)

@@ -5,6 +5,7 @@ import itertools
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +13,10 @@ import numpy as np
 from scipy.special import rel_entr
 
 from playsense.compiled import Floats
+from playsense.errors import InputError
 from playsense.story import Story, Turn, World, load_world, new_player
-from playsense.story.arguments import derived_seed
+from playsense.story.arguments import derived_seed, whole_number
 
-FAVOURITE_WEIGHT = 11  # against 1 for each other kind
 UNMANAGED_TURNS = 10  # between the shift and the manager's start
 GROUPS = (
     "environment_to_environment",
@@ -23,6 +24,25 @@ GROUPS = (
     "environment_to_missing",
     "missing_to_missing",
 )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Design:
+    """The terms of every run. The defaults are the paper's."""
+
+    turns: int = 100
+    weight: float = 11
+    """How much the favourite kind is liked, against 1 for each other kind."""
+    lifetime: int = 1
+    """The turns that a distraction lasts."""
+
+    def __post_init__(self) -> None:
+        whole_number(self.turns, "Turns", 1, 10_000)
+        whole_number(self.lifetime, "A distraction's lifetime", 1)
+        if not (isinstance(self.weight, Real) and 0 < self.weight <= 1e6):
+            raise InputError(
+                f"The weight must be above 0 and at most a million, not {self.weight!r}."
+            )
 
 
 @dataclass(frozen=True)
@@ -46,10 +66,12 @@ def is_papers(world: World) -> bool:
     return world.file == load_world(paper()["world"]).file
 
 
-def favouring(kinds: Sequence[str], favourite: str) -> dict[str, float]:
+def favouring(
+    kinds: Sequence[str], favourite: str, weight: float = Design.weight
+) -> dict[str, float]:
     """Return the preferences of a player who has one favourite kind."""
-    total = FAVOURITE_WEIGHT + len(kinds) - 1
-    return {kind: (FAVOURITE_WEIGHT if kind == favourite else 1) / total for kind in kinds}
+    total = weight + len(kinds) - 1
+    return {kind: (weight if kind == favourite else 1) / total for kind in kinds}
 
 
 def group_of(world: World, old: str, new: str) -> str:
@@ -57,7 +79,7 @@ def group_of(world: World, old: str, new: str) -> str:
     return "_to_".join("missing" if k in world.missing_kinds else "environment" for k in (old, new))
 
 
-def scenarios(world: World, *, seed: int = 0) -> list[Scenario]:
+def scenarios(world: World, *, weight: float = Design.weight, seed: int = 0) -> list[Scenario]:
     """List every shift. In the paper's world its history has the authors' counts of actions."""
     seeds = paper()["history_seeds"] if is_papers(world) else None
     return [
@@ -65,16 +87,16 @@ def scenarios(world: World, *, seed: int = 0) -> list[Scenario]:
             old,
             new,
             group_of(world, old, new),
-            _history(world, new, seeds[old][new] if seeds else derived_seed(seed, n)),
+            _history(world, new, weight, seeds[old][new] if seeds else derived_seed(seed, n)),
         )
         for n, (old, new) in enumerate(itertools.permutations(world.kinds, 2))
     ]
 
 
-def _history(world: World, favourite: str, seed: int) -> tuple[Turn, ...]:
+def _history(world: World, favourite: str, weight: float, seed: int) -> tuple[Turn, ...]:
     story, player = Story(world, "none", seed=seed), new_player("goal", world.kinds, seed=seed)
     while len(story.manager.history) < UNMANAGED_TURNS and not story.over:
-        story.play(player.choose(story, favouring(world.kinds, favourite)))
+        story.play(player.choose(story, favouring(world.kinds, favourite, weight)))
     return tuple(story.manager.history)
 
 

@@ -4,7 +4,7 @@ import itertools
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import polars as pl
@@ -16,9 +16,11 @@ from playsense.parallel import spread
 from playsense.saving import FilePath
 from playsense.story import MANAGERS, PLAYERS, Manager, Player, World, load_world, simulate
 from playsense.story.arguments import derived_seed, known_name, whole_number
+from playsense.story.managers import find_manager
 from playsense.story.simulation import runs_compiled
 from playsense.studies.preference_scenarios import (
     GROUPS,
+    Design,
     Scenario,
     favouring,
     is_papers,
@@ -28,7 +30,6 @@ from playsense.studies.preference_scenarios import (
     scenarios,
 )
 
-TURNS = 100
 BASELINE = "random"
 PAPER_PLAYERS = ("exploration", "goal", "novelty")
 PAPER_MANAGERS = (
@@ -36,6 +37,7 @@ PAPER_MANAGERS = (
 )  # fmt: skip
 CELL = ["group", "agent", "manager"]
 MAX_RUNS = 2_000_000
+MAX_TURNS_KEPT = 20_000_000
 
 _TRIALS_AT_ONCE = 250  # bounds the memory for per-turn models
 # A job is worth a process of its own once it holds a few seconds of work, counted in compiled runs.
@@ -53,12 +55,32 @@ class PreferenceStudy:
     trials: int
     seed: int
     textbook: bool
+    design: Design
     finals: pl.DataFrame
     """Each run's final KL divergence, JS distance, distractions and length."""
     turns: pl.DataFrame
     """The means of those, turn by turn."""
     summary: pl.DataFrame
     """Each cell's means and deviations, its t-test against Random, and any published figures."""
+    every_turn: pl.DataFrame | None
+    """If asked for, each run's scores and player model after each of its turns."""
+
+    @property
+    def comparisons(self) -> pl.DataFrame:
+        """Every two managers' final KL divergence, for each group and agent, with a t-test."""
+        rows = []
+        for (group, agent), runs in self.finals.group_by("group", "agent", maintain_order=True):
+            errors = {
+                name: it["kl"].to_numpy()
+                for (name,), it in runs.group_by("manager", maintain_order=True)
+            }
+            for one, other in itertools.combinations(errors, 2):
+                gap = float(errors[one].mean() - errors[other].mean())
+                rows.append((group, agent, one, other, gap, *t_test(errors[one], errors[other])))
+        schema = dict.fromkeys([*CELL, "other"], pl.String) | dict.fromkeys(
+            ["kl_difference", "t", "p"], pl.Float64
+        )
+        return pl.DataFrame(rows, schema, orient="row")
 
     @property
     def table(self) -> pl.DataFrame:
@@ -76,6 +98,8 @@ class _Batch(NamedTuple):
     manager: str | type[Manager]
     trials: range
     seed: int
+    design: Design
+    keeps_turns: bool
 
 
 def run_study(
@@ -84,7 +108,11 @@ def run_study(
     players: Sequence[str | type[Player]] = PAPER_PLAYERS,
     managers: Sequence[str | type[Manager]] = PAPER_MANAGERS,
     trials: int = 50,
+    turns: int = Design.turns,
+    weight: float = Design.weight,
+    lifetime: int = Design.lifetime,
     textbook: bool = False,
+    every_turn: bool = False,
     seed: int = 0,
 ) -> PreferenceStudy:
     """Run every player under every manager, `trials` times for each shift of favourite kind.
@@ -94,15 +122,22 @@ def run_study(
     """
     world = load_world(world)
     trials = whole_number(trials, "Trials", 1)
+    design = Design(turns=turns, weight=weight, lifetime=lifetime)
     agents, chosen = _labelled(players, PLAYERS, Player), _labelled(managers, MANAGERS, Manager)
     for label, manager in chosen.items():
-        if not textbook and isinstance(manager, str) and f"{manager}_authors" in MANAGERS:
-            chosen[label] = f"{manager}_authors"
+        find_manager(manager)
+        name, colon, setting = label.partition(":")
+        if not textbook and f"{name}_authors" in MANAGERS:
+            chosen[label] = f"{name}_authors{colon}{setting}"
         if manager == "taste":
             chosen[label] = "taste_probes"
-    shifts = scenarios(world, seed=seed)
+    shifts = scenarios(world, weight=weight, seed=seed)
     if (runs := len(shifts) * len(agents) * len(chosen) * trials) > MAX_RUNS:
         raise InputError(f"That is {runs:,} runs, and a study can have at most {MAX_RUNS:,}.")
+    if every_turn and runs * turns > MAX_TURNS_KEPT:
+        raise InputError(
+            f"That is {runs * turns:,} turns, and at most {MAX_TURNS_KEPT:,} can be kept."
+        )
 
     batches = []
     for scenario, agent, label in itertools.product(shifts, agents, chosen):
@@ -112,16 +147,32 @@ def run_study(
             numbers = range(first, min(first + _TRIALS_AT_ONCE, trials))
             own_seed = derived_seed(seed, *branch, first)
             batches.append(
-                _Batch(scenario, agent, label, agents[agent], chosen[label], numbers, own_seed)
+                _Batch(
+                    scenario,
+                    agent,
+                    label,
+                    agents[agent],
+                    chosen[label],
+                    numbers,
+                    own_seed,
+                    design,
+                    every_turn,
+                )
             )
     jobs = [(world, job) for job in _jobs(batches)]
-    finals, sums = zip(*itertools.chain(*spread(_run_job, jobs, label="Playing")), strict=True)
+    finals, sums, kept = zip(
+        *itertools.chain(*spread(_run_job, jobs, label="Playing")), strict=True
+    )
 
     order = {"group": GROUPS, "agent": list(agents), "manager": list(chosen)}
     ranks = [pl.col(column).cast(pl.Enum(labels)) for column, labels in order.items()]
     by_run = pl.concat(finals).sort(ranks, maintain_order=True)
     by_turn = _mean_by_turn(batches, sums).sort(ranks, maintain_order=True)
-    return PreferenceStudy(world, trials, seed, textbook, by_run, by_turn, _summary(by_run, world))
+    summary = _summary(by_run, paper()["cells"] if is_papers(world) and design == Design() else {})
+    all_turns = pl.concat(kept).sort(ranks, maintain_order=True) if every_turn else None
+    return PreferenceStudy(
+        world, trials, seed, textbook, design, by_run, by_turn, summary, all_turns
+    )
 
 
 def _labelled(
@@ -133,7 +184,8 @@ def _labelled(
     labelled: dict[str, str | type[_Plugin]] = {}
     for entry in entries:
         if isinstance(entry, str):
-            label = entry = known_name(known, what, entry)
+            name, colon, setting = entry.partition(":") if base is Manager else (entry, "", "")
+            label = entry = known_name(known, what, name) + colon + setting.strip()
         elif isinstance(entry, type) and issubclass(entry, base):
             label = entry.__name__
             if label in known:
@@ -158,7 +210,9 @@ def _jobs(batches: Iterable[_Batch]) -> list[list[_Batch]]:
     return jobs
 
 
-def _run_job(job: tuple[World, list[_Batch]]) -> list[tuple[pl.DataFrame, Floats]]:
+def _run_job(
+    job: tuple[World, list[_Batch]],
+) -> list[tuple[pl.DataFrame, Floats, pl.DataFrame | None]]:
     world, batches = job
     return [_run_batch(world, batch) for batch in batches]
 
@@ -166,35 +220,43 @@ def _run_job(job: tuple[World, list[_Batch]]) -> list[tuple[pl.DataFrame, Floats
 _SCORES = ("kl", "js", "distractions", "used")
 
 
-def _run_batch(world: World, batch: _Batch) -> tuple[pl.DataFrame, Floats]:
-    """Return each trial's final scores, and each turn's scores summed over the trials."""
-    scenario = batch.scenario
-    preferences = favouring(world.kinds, scenario.new)
+def _run_batch(world: World, batch: _Batch) -> tuple[pl.DataFrame, Floats, pl.DataFrame | None]:
+    """Return each trial's final scores, each turn's summed over the trials, and perhaps all."""
+    scenario, design = batch.scenario, batch.design
+    preferences = favouring(world.kinds, scenario.new, design.weight)
     played = simulate(
         world,
         batch.player,
         batch.manager,
         preferences=preferences,
-        turns=TURNS,
+        turns=design.turns,
+        lifetime=design.lifetime,
         trials=len(batch.trials),
         earlier_turns=scenario.earlier_turns,
         seed=batch.seed,
     )
     truth = np.array(list(preferences.values()))
-    scores = np.zeros((len(_SCORES), len(batch.trials), TURNS + 1))
+    scores = np.zeros((len(_SCORES), len(batch.trials), design.turns + 1))
     scores[:2] = kl_divergence(played.models, truth), js_distance(played.models, truth)
     scores[2:, :, 1:] = played.added.cumsum(axis=1), played.used.cumsum(axis=1)
-    finals = {
-        "group": scenario.group,
-        "agent": batch.agent,
-        "manager": batch.label,
-        "old": scenario.old,
-        "new": scenario.new,
-        "trial": np.array(batch.trials),
-        **dict(zip(_SCORES, scores[:, :, -1].copy(), strict=True)),
-        "turns": played.lengths,
-    }
-    return pl.DataFrame(finals).cast({"distractions": pl.Int64, "used": pl.Int64}), scores.sum(1)
+    labels = {"group": scenario.group, "agent": batch.agent, "manager": batch.label}
+    labels |= {"old": scenario.old, "new": scenario.new}
+
+    def table(columns: dict[str, Any]) -> pl.DataFrame:
+        return pl.DataFrame(labels | columns).cast({"distractions": pl.Int64, "used": pl.Int64})
+
+    last = dict(zip(_SCORES, scores[:, :, -1].copy(), strict=True))
+    finals = table({"trial": np.array(batch.trials), **last, "turns": played.lengths})
+    if not batch.keeps_turns:
+        return finals, scores.sum(1), None
+    trial, turn = np.nonzero(np.arange(design.turns + 1) <= played.lengths[:, None])
+    shares = {f"share_{kind}": played.models[trial, turn, n] for n, kind in enumerate(world.kinds)}
+    each = dict(zip(_SCORES, scores[:, trial, turn], strict=True))
+    return (
+        finals,
+        scores.sum(1),
+        table({"trial": batch.trials.start + trial, "turn": turn, **each, **shares}),
+    )
 
 
 def _mean_by_turn(batches: Sequence[_Batch], sums: Sequence[Floats]) -> pl.DataFrame:
@@ -207,7 +269,7 @@ def _mean_by_turn(batches: Sequence[_Batch], sums: Sequence[Floats]) -> pl.DataF
         pl.DataFrame(
             {
                 **dict(zip(CELL, cell, strict=True)),
-                "turn": np.arange(TURNS + 1),
+                "turn": np.arange(np.shape(total)[1]),
                 **dict(zip(_SCORES, np.asarray(total) / runs, strict=True)),
             }
         )
@@ -215,9 +277,8 @@ def _mean_by_turn(batches: Sequence[_Batch], sums: Sequence[Floats]) -> pl.DataF
     )
 
 
-def _summary(finals: pl.DataFrame, world: World) -> pl.DataFrame:
+def _summary(finals: pl.DataFrame, published: dict[str, Any]) -> pl.DataFrame:
     cells = finals.partition_by(CELL, as_dict=True)
-    published = paper()["cells"] if is_papers(world) else {}
     rows = []
     for (group, agent, manager), runs in cells.items():
         row = {"group": group, "agent": agent, "manager": manager, "runs": len(runs)}

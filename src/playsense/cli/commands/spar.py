@@ -29,7 +29,7 @@ def spar(
     ] = "random",
     opponent: Annotated[
         str,
-        typer.Option(help="even, rosas, posas, challenge, strongest, or your own as module:Class."),
+        typer.Option(help="even, rosas, rosas-rule, posas, challenge, strongest or module:Class."),
     ] = "even",
     matches: Annotated[
         int | None, typer.Option(min=1, help="3 by default, or 1 for a human.")

@@ -16,7 +16,11 @@ def even(
         int, typer.Option(min=1, help="For each bot and target, after ten to settle.")
     ] = 100,
     bot: Annotated[
-        list[str] | None, typer.Option(help="A bot to play; repeat it. A dozen by default.")
+        list[str] | None, typer.Option(help="A bot to play; repeat it. Many by default.")
+    ] = None,
+    opponent: Annotated[
+        list[str] | None,
+        typer.Option(help="Another baseline, or your own as module:Class, to study; repeat it."),
     ] = None,
     target: Annotated[
         list[float] | None, typer.Option(help="Repeat it. 0.3, 0.5 and 0.7 by default.")
@@ -33,6 +37,7 @@ def even(
 ) -> None:
     """Measure how even and how fair the opponent is, beside the published rule."""
     from playsense.parallel import workers
+    from playsense.plugins import own_or_named
     from playsense.studies.evenness import study_evenness
     from playsense.studies.evenness_report import headline, write_report
 
@@ -41,6 +46,7 @@ def even(
         study = study_evenness(
             game,
             bots=bot or (),
+            opponents=list(map(own_or_named, opponent or ())),
             targets=target or (0.3, 0.5, 0.7),
             matches=matches,
             seed=seed,

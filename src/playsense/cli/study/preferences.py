@@ -28,6 +28,12 @@ def preferences(
         Option(help="Names or module:Class, with commas. 'paper', the default, is its three."),
     ] = None,
     trials: Annotated[int, Option(min=1, help="Runs of each shift, player and manager.")] = 50,
+    turns: Annotated[int, Option(min=1, help="The turns that a manager has.")] = 100,
+    weight: Annotated[float, Option(help="Of the favourite kind; each other has 1.")] = 11.0,
+    lifetime: Annotated[int, Option(min=1, help="The turns that a distraction lasts.")] = 1,
+    every_turn: Annotated[
+        bool, Option("--every-turn", help="Also write each trial's scores, turn by turn.")
+    ] = False,
     textbook: Annotated[
         bool, Option("--textbook", help="Run the textbook bandits, not the authors' variants.")
     ] = False,
@@ -52,7 +58,16 @@ def preferences(
     with workers(cores, cluster):
         for folder, loaded in worlds.items():
             study = run_study(
-                loaded, players=agents, managers=bosses, trials=trials, textbook=textbook, seed=seed
+                loaded,
+                players=agents,
+                managers=bosses,
+                trials=trials,
+                turns=turns,
+                weight=weight,
+                lifetime=lifetime,
+                every_turn=every_turn,
+                textbook=textbook,
+                seed=seed,
             )
             page = write_report(study, folder)
             print(
