@@ -9,6 +9,7 @@ import numpy as np
 from playsense.compiled import Floats
 from playsense.skill.evidence import Evidence
 from playsense.skill.signal_model import (
+    NO_ATTEMPT,
     PART_REACH,
     Curve,
     SignalModel,
@@ -32,6 +33,9 @@ _LEAST_STYLE = 65.0
 # taken to be style, about as it is among chess players.
 _LONE, _STYLE_SHARE = 0.85, 0.25
 _CAUTION = 1.05  # a ladder has fewer ways of being odd than the players to come
+# Where live results do not count, nothing corrects a misread style. Fighters that were written
+# apart from the crowd were misread by about so many times as much as the crowd's own.
+_CAUTION_WITHOUT_RESULTS = 1.5
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,7 @@ def fit_signal_model(samples: Sequence[Sample], given: Sequence[str]) -> SignalM
     What is `given`, "strength" and perhaps "result", is counted elsewhere. So what it does to the
     signals is taken out of the reading.
     """
+    samples = [sample for sample in samples if NO_ATTEMPT not in sample.evidence.signals]
     table = _Table.of(samples, given)
     model, unseen = table.fit(), np.zeros(len(samples))
     novelty = np.zeros(len(samples))
@@ -64,12 +69,14 @@ def fit_signal_model(samples: Sequence[Sample], given: Sequence[str]) -> SignalM
         ]
     flattery = max(table.luck(unseen).std() / (table.luck(table.misses(model)).std() + 1e-9), 1.0)
     noise = Curve.through(np.array(model.noise.xs), _CAUTION * flattery * np.array(model.noise.ys))
+    uncorrected = "result" not in given and samples[0].evidence.kind != "recorded"
+    caution = _CAUTION_WITHOUT_RESULTS if uncorrected else _CAUTION
     # With one match each, an odd style cannot be told from an odd match.
     misses = unseen / brevity(model.decisions, table.decisions)
     return dataclasses.replace(
         model,
         noise=noise,
-        style=round(_CAUTION * table.style(unseen), 1),
+        style=round(caution * table.style(unseen), 1),
         novelty_error=0.0 if table.lone else _novelty_error(novelty, misses),
     )
 
