@@ -96,7 +96,9 @@ def _steer(
     risk_weight = tuned.early_risk_weight + (1 - tuned.early_risk_weight) * closing
     allowed_blunders = tuned.blunder_share * (state.decisions + tuned.blunder_head_start)
     headroom = max(max(state.aim, 0.0) * margin + tuned.headroom * margin - lead, 0.0)
-    too_far_ahead = lead > 0 and wanted < -margin
+    holds_back = lead > 0 and wanted < -margin
+    for index in range(len(trade)):
+        holds_back |= min(most_gain[index], trade[index]) > headroom + tuned.headroom * margin
     costs, least = chances, math.inf
     for index in range(len(trade)):
         cost = math.sqrt((trade[index] - wanted) ** 2 + risk_weight * spread[index] ** 2)
@@ -104,8 +106,8 @@ def _steer(
         position = quality[index] - trade[index]
         cost -= action_weight * liveliness[index] + position_weight * position
         if state.blunders + 1 > allowed_blunders and is_plain_blunder(trade, index, scale):
-            # Against a player who does not defend, it is a blunder merely not to score.
-            harmless = too_far_ahead and trade[index] > -tuned.harmless * margin
+            # Where a player is wide open, it is a blunder merely not to score.
+            harmless = holds_back and trade[index] > -tuned.harmless * margin
             cost += tuned.harmless_cost * margin if harmless else math.inf
         costs[index] = cost
         least = min(least, costs[index])

@@ -66,7 +66,7 @@ class SteeringParameters:
     blunder_head_start: float = 25.0
     """The moves that it is credited with at the start, so that an early blunder is possible."""
     harmless: float = 0.1
-    """When it is too far ahead, a blunder that loses less than this may exceed that share."""
+    """A blunder that loses less may exceed that share, if scoring would put it too far ahead."""
     harmless_cost: float = 0.6
     """What such a blunder then costs, so that it is played only in place of a sure score."""
     patience: float = 0.1
