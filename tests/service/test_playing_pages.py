@@ -181,3 +181,16 @@ def test_a_players_page_has_their_reports_and_exports_and_erases(plain, new_tab,
         page.get_by_role("dialog").get_by_role("button", name=answer).tap()
         expect(page.locator("#career")).to_contain_text(left)
     assert plain.http.get(f"/v1/players/{player}").json()["games"] == {}
+
+
+def test_a_page_can_add_to_the_report_after_a_match(plain, page, player):
+    page.goto(f"{plain.url}/connect-four.html")
+    page.evaluate("""async () => {
+        const { afterMatch } = await import("./shared/report.js");
+        afterMatch((report, player) => `How was ${report.game}, ${player}?`);
+    }""")
+    discs(page)
+    page.keyboard.press("4")
+    page.get_by_role("button", name="Give up").click()
+    page.get_by_role("dialog").get_by_role("button", name="Give up").click()
+    expect(page.locator("#report")).to_contain_text(f"How was connect-four, {player}?")

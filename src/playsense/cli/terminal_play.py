@@ -37,7 +37,8 @@ def human_matches(opponent: Opponent[Any], count: int) -> Iterator[TurnMatch]:
 
 
 def _tell_mistakes(match: TurnMatch) -> None:
-    mistakes = {mistake.turn: mistake for mistake in match.report().costliest}
+    costliest = match.report().costliest
+    mistakes = {mistake.turn: mistake for mistake in costliest}
     board, own_moves = Board(match.board.rules), 0
     for turn, move in enumerate(match.board.moves):
         own_moves += board.mover == match.player_side
@@ -49,7 +50,7 @@ def _tell_mistakes(match: TurnMatch) -> None:
             why = mistakes[turn].why and f", which {mistakes[turn].why}"
             _say(f"Your move {own_moves}: {better} was better than {made}{why}.")
         board.play(move)
-    if practice := thing_to_practise([[*mistakes.values()]]):
+    if practice := thing_to_practise([costliest]):
         _say(f"To practise: {practice.words}")
 
 

@@ -8,6 +8,7 @@ from playsense.games.arena.frame import Fighter
 from playsense.games.arena.moves import IDLE_MOVES, MOVE_NUMBERS, MOVES, Move
 from playsense.matches.lessons import Lesson
 
+_TOO_SOON = "Too soon: you were still in a move, or reeling."
 _ENERGY_COMES = "Hitting and being hit both fill the purple bar."
 
 _DEFEND = "Guard or step away as the opponent comes in, and hit back once its attack has missed."
@@ -44,7 +45,7 @@ def why_no_attack(arena: Arena, before: Fighter, after: Fighter, pressed: int) -
     """Say why the button that player 1 has just `pressed` began nothing, if it did not."""
     if not before.control:
         ignored = after.action == before.action
-        return Hint("busy", "You were still in another move, or reeling.") if ignored else None
+        return Hint("busy", _TOO_SOON) if ignored else None
     if not after.control:
         return None
     if not pressed & Key.C:

@@ -14,7 +14,7 @@ RECENT_MATCHES = 5
 
 _SETTLED_AFTER = 3  # matches
 _STEADY = 5  # a change of fewer points is not worth explaining
-_OUTCOMES = {1.0: "you won", 0.0: "you lost"}
+_MOVES_COUNT = "As the opponent adapts to you, it goes more by how you play than by who wins"
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def why_rating_moved(
 ) -> str:
     """`before` is None if no earlier match has counted."""
     if evidence.is_empty:
-        return "You left before the match had shown anything, so it does not count."
+        return "You left while the match was level or had barely begun, so it does not count."
     leaving = ""
     if evidence.left and evidence.result is None:
         leaving = "You left before the end, so only the moves that you made count. "
@@ -70,16 +70,15 @@ def why_rating_moved(
 
 def _change_in_words(change: int, evidence: Evidence, by_moves: bool) -> str:
     if abs(change) < _STEADY:
-        return "Your rating hardly moved: the match went much as it had predicted."
+        why = f"{_MOVES_COUNT}, and you played" if by_moves else "The result was"
+        return f"Your rating hardly moved. {why} much as it had predicted."
     moved = f"Your rating {'rose' if change > 0 else 'fell'} by {abs(change)}"
-    compared = f"{'better' if change > 0 else 'worse'} than your rating had predicted"
+    compared = f"{'better' if change > 0 else 'worse'} than it had predicted"
     if not by_moves:
         return f"{moved}, as your result was {compared}."
-    if evidence.result == (change < 0):
-        return (
-            f"{moved} although {_OUTCOMES[change < 0]}. The opponent adapts to you, so how you "
-            f"play counts for more than who wins, and you played {compared}."
-        )
+    against, outcome = (0.0, "lost") if change > 0 else (1.0, "won")
+    if evidence.result == against:
+        return f"{moved} although you {outcome}. {_MOVES_COUNT}, and you played {compared}."
     return f"{moved}, as you played {compared}."
 
 

@@ -12,7 +12,7 @@ import { Stage } from "./stage.js";
 
 const FRAME_MS = 1000 / 60;
 const HEARTBEAT_MS = 60;
-const HINT_MS = 4000;
+const [HINT_MS, BUSY_HINT_MS] = [4000, 1000];
 const SPECIAL_MS = 500; // a hint that comes so soon after a special is about that special
 const LOOKS_MS = [300, 700, 2000, 4000, 8000, 15_000, 30_000]; // before each look for a lost match
 const COUNTDOWN = [
@@ -128,10 +128,9 @@ const HANDLERS = {
 
   async report({ report: { game, id } }) {
     socket.onclose = null;
-    const [report] = await Promise.all([
-      readReport(game, player, id),
-      sleep(stage.frame.over ? 1200 : 0),
-    ]);
+    await sleep(stage.frame.over ? 1200 : 0);
+    const report = await readReport(game, player, id).catch(() => null);
+    if (!report) return findLostMatch("Over");
     await conclude(report, "Your report is below.");
     byId("report").scrollIntoView({ behavior: "smooth", block: "nearest" });
   },
@@ -147,7 +146,7 @@ function showHint({ cause, words }) {
   if (cause === "busy" && performance.now() - specialAt > SPECIAL_MS) return;
   byId("hint").textContent = words;
   clearTimeout(hintTimer);
-  hintTimer = setTimeout(() => fill(byId("hint")), HINT_MS);
+  hintTimer = setTimeout(() => fill(byId("hint")), cause === "busy" ? BUSY_HINT_MS : HINT_MS);
 }
 
 async function conclude(report, status) {

@@ -74,7 +74,7 @@ export function practiceCard(practice) {
   return card(
     "One thing to practise",
     html("p", { class: "lead" }, words),
-    matches > 1 && note(`It was your worst fault in ${seen_in} of your last ${matches} matches.`),
+    seen_in > 1 && note(`It was your worst fault in ${seen_in} of your last ${matches} matches.`),
   );
 }
 

@@ -1,7 +1,7 @@
 // Who is playing, and the page's header. Pages also reach the service through this module.
 
 import { call, complain, insist, path } from "./connection.js";
-import { fill, html, note, openDialog } from "./dom.js";
+import { fill, html, isTyping, note, openDialog } from "./dom.js";
 
 export * from "./connection.js";
 
@@ -24,11 +24,12 @@ function takeToken() {
 takeToken();
 addEventListener("hashchange", () => takeToken() && location.reload());
 
-// The styles show keys or touch controls by this class. A laptop gets it once its screen is tapped.
+// The styles show keys or touch controls by this class. It follows what was used last.
 document.body.classList.toggle("touch", matchMedia("(pointer: coarse)").matches);
 addEventListener("click", ({ pointerType }) => {
   if (pointerType === "touch") document.body.classList.add("touch");
 });
+addEventListener("keydown", (event) => isTyping(event) || document.body.classList.remove("touch"));
 
 function signIn(token) {
   sessionStorage.token = token.replace(/[^!-~]/g, ""); // fetch would refuse to send the rest
