@@ -1,5 +1,6 @@
 """Matches and stories that start from a player's profile, and end up on their record."""
 
+import dataclasses
 from collections.abc import Iterable
 from typing import Any, cast
 
@@ -7,7 +8,7 @@ import sqlalchemy as sa
 
 from playsense.matches.game import Game
 from playsense.matches.opponent import Opponent, habits_from_json, habits_to_json
-from playsense.matches.report import Report
+from playsense.matches.report import Mistake, Report
 from playsense.profiles.answers import MatchAnswer
 from playsense.profiles.events import Event
 from playsense.profiles.store import Store, new_event
@@ -42,10 +43,16 @@ def match_event(opponent: Opponent[Any], report: Report, **event_id: str) -> Eve
         gap=report.gap,
         decisions=[(it.turn, it.move, round(it.trade, 3)) for it in report.decisions],
         habits=habits_to_json(opponent.habits),
-        costliest=report.costliest if report.reviewed else None,
+        costliest=[*map(_spelt_out, report.costliest)] if report.reviewed else None,
         course=report.course,
         **event_id,
     )
+
+
+def _spelt_out(mistake: Mistake) -> Mistake:
+    """A move that prints as more than a number, such as e2e4, is kept as it prints."""
+    move, better = (it if str(it).isdigit() else str(it) for it in (mistake.move, mistake.better))
+    return dataclasses.replace(mistake, move=move, better=better)
 
 
 class StoredTaste(Taste):

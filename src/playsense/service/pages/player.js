@@ -54,6 +54,7 @@ async function showCareer() {
     career.practice && reports.practiceCard(career.practice),
     career.matches.length > 0 && html("div", { class: "wide" }, matchesCard(career)),
     taste.turns > 0 && html("div", { class: "wide" }, tasteCard(taste)),
+    !career.matches.length && !taste.turns && note("You have finished nothing in this game yet."),
   );
 }
 
@@ -96,17 +97,14 @@ const tasteCard = ({ turns, estimate, shifts }) =>
 
 async function showPastReport(id) {
   const report = await reports.readReport(game, player, id);
-  const board = game === "connect-four";
-  const view = isArena(game)
-    ? arenaView(await insist("GET", "arena"))
-    : board
-      ? connectFourView
-      : PLAIN_VIEW;
-  await reports.showReport(report, player, view, note(when(report.at)));
-  if (board && report.course)
-    byId("report").append(
-      card("The end", html("div", { class: "ending" }, picture(report.course))),
-    );
+  await reports.showReport(report, player, await viewOfGame(), note(when(report.at)));
+  if (game !== "connect-four" || !report.course) return;
+  byId("report").append(card("The end", html("div", { class: "ending" }, picture(report.course))));
+}
+
+async function viewOfGame() {
+  if (isArena(game)) return arenaView(await insist("GET", "arena"));
+  return game === "connect-four" ? connectFourView : PLAIN_VIEW;
 }
 
 async function erase() {
