@@ -56,8 +56,10 @@ class FallibleParameters:
     gain_below: float = 3.2
     """How much weaker it plays for each unit that a stranger seems weaker than usual. This is
     well over 1, since a few moves move the estimate little, and it overlooks less than they do."""
-    gain_above: float = 3.5
+    gain_above: float = 5.0
     """The same for a stranger who seems stronger."""
+    strongest: float = 1.2
+    """The most that this gives, unless there is a ceiling. Past 1 the search thinks longer."""
 
     sound_prior: float = 0.5
     """The sound moves that a player is credited with, before any oversight of theirs is seen."""
@@ -295,4 +297,5 @@ def _note_move(states: Records, quality: Floats, chosen: int, chances: Floats) -
         total, moment = total + weight, moment + weight * strength
     above_usual = moment / total - tuned.usual_strength
     shift = above_usual * (tuned.gain_above if above_usual > 0 else tuned.gain_below)
-    state.strength = _clip(state.planned + shift, state.floor, state.ceiling)
+    most = state.ceiling if state.ceiling < 1 else tuned.strongest
+    state.strength = _clip(state.planned + shift, state.floor, most)
