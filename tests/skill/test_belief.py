@@ -29,7 +29,7 @@ def test_the_first_interval_is_that_of_the_prior():
 
 @pytest.mark.parametrize("target", [0.1, 0.5, 0.7])
 def test_the_strength_for_a_target_has_that_chance(target):
-    belief = settled(7, slope_doubt=3)
+    belief = settled(7, slope_factor=3)
     assert belief.chance(belief.strength_for(target)) == pytest.approx(target, abs=0.002)
 
 
@@ -37,8 +37,8 @@ def test_the_strength_for_a_target_has_that_chance(target):
     st.sampled_from([1, 3, 12]),
     st.lists(st.tuples(st.floats(-3000, 3000) | st.floats(-1e300, 1e300), st.booleans())),
 )
-def test_a_win_never_lowers_it_nor_a_loss_raises_it(slope_doubt, matches):
-    belief = Belief(slope_doubt=slope_doubt)
+def test_a_win_never_lowers_it_nor_a_loss_raises_it(slope_factor, matches):
+    belief = Belief(slope_factor=slope_factor)
     for strength, won in matches:
         before = belief.mean
         belief.record(strength, won)
@@ -47,7 +47,7 @@ def test_a_win_never_lowers_it_nor_a_loss_raises_it(slope_doubt, matches):
 
 
 def test_it_comes_back_from_a_long_run_of_wins():
-    belief = Belief(slope_doubt=3)
+    belief = Belief(slope_factor=3)
     for _ in range(2000):
         before = belief.mean
         belief.record(1000, 1)
@@ -91,7 +91,7 @@ def test_it_holds_a_target_on_a_wrong_slope_without_a_rubber_band(slope, target,
     random = np.random.default_rng(11)
     results = np.empty((40, 100))
     for played in results:
-        belief = Belief(sd=600, slope_doubt=3)
+        belief = Belief(sd=600, slope_factor=3)
         for match in range(len(played)):
             strength = belief.strength_for(target)
             played[match] = random.random() < win_chance(slope * (truth - strength))
@@ -101,7 +101,7 @@ def test_it_holds_a_target_on_a_wrong_slope_without_a_rubber_band(slope, target,
 
 
 def test_loading_and_going_on_equals_never_stopping():
-    belief = settled(9, mean=1234.5, slope_doubt=3)
+    belief = settled(9, mean=1234.5, slope_factor=3)
     loaded = Belief.from_json(json.loads(json.dumps(belief.to_json())))
     for each in (belief, loaded):
         each.record(900, 0.5)

@@ -21,7 +21,7 @@ class FeatureParameters(NamedTuple):
     form_kept: float
     """The share of the form that is still there at the next attempt."""
     ease_variance: float
-    """Between features, of the ease. This is the doubt about one that has not been fitted."""
+    """Between features, of the ease. This is the uncertainty of one that has not been fitted."""
     liking_variance: float
     """Between players, of the liking."""
     liking_kept: float

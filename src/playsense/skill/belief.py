@@ -26,20 +26,20 @@ class Belief(Saveable):
     """A player's strength: the strength of the opponent that they would beat half the time.
 
     It starts as a normal distribution, and covers 2000 either side of its first `mean`.
-    `slope_doubt` is the factor by which 100 on this scale may be more or less than 100 Elo. Above
+    `slope_factor` is the factor by which 100 on this scale may be more or less than 100 Elo. Above
     1, the slope of the win curve is learnt along with the strength.
     """
 
     FORMAT = "belief"
 
-    def __init__(self, mean: float = 0.0, sd: float = 400.0, *, slope_doubt: float = 1.0) -> None:
-        if not (math.isfinite(mean) and sd > 0 and 1 <= slope_doubt <= 16):
+    def __init__(self, mean: float = 0.0, sd: float = 400.0, *, slope_factor: float = 1.0) -> None:
+        if not (math.isfinite(mean) and sd > 0 and 1 <= slope_factor <= 16):
             raise InputError(
-                "A belief needs a finite mean, a positive sd and a slope_doubt from 1 to 16."
+                "A belief needs a finite mean, a positive sd and a slope_factor from 1 to 16."
             )
         self._grid = mean + OFFSETS
-        self._centre, self._slope_doubt = float(mean), float(slope_doubt)
-        self._model = _model(self._slope_doubt)
+        self._centre, self._slope_factor = float(mean), float(slope_factor)
+        self._model = _model(self._slope_factor)
         prior = np.exp(-0.5 * (OFFSETS / sd) ** 2)
         self._weights = normalised(np.tile(prior, (len(self._model.slopes), 1)))
 
@@ -93,11 +93,11 @@ class Belief(Saveable):
 
     def _state(self) -> Json:
         weights = packed(self._weights)
-        return {"centre": self._centre, "slope_doubt": self._slope_doubt, "weights": weights}
+        return {"centre": self._centre, "slope_doubt": self._slope_factor, "weights": weights}
 
     @classmethod
     def _restore(cls, state: Json) -> Self:
-        belief = cls(state["centre"], slope_doubt=state["slope_doubt"])
+        belief = cls(state["centre"], slope_factor=state["slope_doubt"])
         belief._weights = unpacked(state["weights"]).reshape(belief._weights.shape)
         return belief
 
@@ -105,9 +105,9 @@ class Belief(Saveable):
 class _Model:
     """How players win and change, for each slope of the win curve. Beliefs share it."""
 
-    def __init__(self, slope_doubt: float) -> None:
-        doublings = math.ceil(math.log2(slope_doubt))
-        self.slopes = slope_doubt ** np.linspace(-1, 1, 2 * doublings + 1)
+    def __init__(self, slope_factor: float) -> None:
+        doublings = math.ceil(math.log2(slope_factor))
+        self.slopes = slope_factor ** np.linspace(-1, 1, 2 * doublings + 1)
         self.changes = np.array([changes(slope) for slope in self.slopes])
         self.moments = np.tile([np.ones_like(OFFSETS), OFFSETS], len(self.slopes))
         self.chances_on_grid = np.array([self.chances(at).ravel() for at in OFFSETS], np.float32)

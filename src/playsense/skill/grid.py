@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playsense.errors import InputError
+from playsense.skill.parameters import RATING
 from playsense.skill.rating import INTERVAL, Rating
 
 # Single precision halves the saved state, which is these numbers bit for bit.
@@ -17,9 +18,6 @@ Weights: TypeAlias = NDArray[np.float32]
 STEP = 25.0
 OFFSETS = np.arange(-80, 81) * STEP
 
-_DRIFT = 10.0  # the sd of an ordinary change between matches, in Elo
-_JUMP = 400.0  # the sd of a rare one
-_JUMP_CHANCE = 0.004
 _LEAST_WEIGHT = 1e-20  # no strength is ever ruled out
 
 
@@ -48,11 +46,11 @@ def changes(slope: float) -> Weights:
     `slope` is the Elo that one point of the grid's scale is worth.
     """
     distance = np.abs(OFFSETS[:, None] - OFFSETS) * slope
-    jumps = np.exp(-math.sqrt(2) * distance / _JUMP)
+    jumps = np.exp(-math.sqrt(2) * distance / RATING.jump)
     # Drift is finer than the grid, so it is a small chance of one whole step.
     steps = np.eye(len(OFFSETS), k=1) + np.eye(len(OFFSETS), k=-1)
-    steps *= min(0.5 * (_DRIFT / slope / STEP) ** 2, 0.45)
-    moved = steps + _JUMP_CHANCE * np.maximum(jumps / jumps.sum(axis=0), 1e-12)
+    steps *= min(0.5 * (RATING.drift / slope / STEP) ** 2, 0.45)
+    moved = steps + RATING.jump_chance * np.maximum(jumps / jumps.sum(axis=0), 1e-12)
     return np.asarray(moved + np.diag(1 - moved.sum(axis=0)), np.float32)
 
 

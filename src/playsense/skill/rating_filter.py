@@ -14,6 +14,7 @@ from playsense.saving import Json
 from playsense.skill.calibration import Calibration
 from playsense.skill.evidence import Evidence
 from playsense.skill.grid import OFFSETS, changes, normalised, packed, rating_on, unpacked
+from playsense.skill.parameters import RATING
 from playsense.skill.rating import (
     ELO_PER_LOGIT,
     Rating,
@@ -25,14 +26,6 @@ from playsense.skill.signal_model import NO_ATTEMPT
 
 _STYLES = np.sinh(np.linspace(-2.2, 2.2, 13))[:, None]  # in standard deviations
 _STYLE_PRIOR = (1 + _STYLES**2 / 4) ** -3.5 * np.hypot(1, _STYLES)  # Student's t, by cell width
-_PRIOR_WIDTH = 0.9  # of the ladder's
-# A style can suit one opponent, which no play against that opponent shows. A 90% half-width.
-_MATCH_UP = 60.0
-_LEEWAY = 700.0  # the same for the strength of an opponent who keeps the game level
-_BELOW_LADDER = 100.0  # where a player who never tries is read, and the sd of that reading
-_AWAY = -8.0  # the log likelihood of that for anyone else, so a known player may be away for once
-_PRIOR_UNDONE = 0.5  # the most of the prior's pull that an interval gives up
-TOO_WIDE_TO_TELL = 0.8  # of the width before any match
 
 
 def stranger(calibration: Calibration) -> Rating:
@@ -40,7 +33,7 @@ def stranger(calibration: Calibration) -> Rating:
     if calibration.people is not None:
         return Rating.around(calibration.people.mean, calibration.people.sd)
     ladder = np.array(list(calibration.bots.values()))
-    return Rating.around(float(ladder.mean()), _PRIOR_WIDTH * float(ladder.std()))
+    return Rating.around(float(ladder.mean()), RATING.prior_width * float(ladder.std()))
 
 
 class RatingFilter:
@@ -60,25 +53,30 @@ class RatingFilter:
             # So, as far as the evidence allows, it leans less on the prior than the estimate does.
             learnt = max(1 - (rating.sd / self._prior_sd) ** 2, 0.0)
             undone = np.exp(
-                0.5 * _PRIOR_UNDONE * learnt * (OFFSETS / self._prior_sd).clip(-3, 3) ** 2
+                0.5 * RATING.prior_undone * learnt * (OFFSETS / self._prior_sd).clip(-3, 3) ** 2
             )
             _, low, high = vars(rating_on(self._grid, normalised(self._weights * undone))).values()
         return Rating(
-            elo, elo - math.hypot(elo - low, _MATCH_UP), elo + math.hypot(high - elo, _MATCH_UP)
+            elo,
+            elo - math.hypot(elo - low, RATING.match_up),
+            elo + math.hypot(high - elo, RATING.match_up),
         )
 
     def verdict(self) -> str:
         """Say in plain words how good the player is."""
         rating = self.rating()
-        vague = rating.sd > TOO_WIDE_TO_TELL * self._prior_sd
+        vague = rating.sd > RATING.too_wide_to_tell * self._prior_sd
         return "too little play to tell yet" if vague else self._calibration.in_words(rating.elo)
 
     def record(self, evidence: Evidence, against: Rating | None = None) -> None:
         """Learn from a match. `against` is the other side's rating, if it was not our opponent."""
         logs = self._result_fit(evidence, against)
         if NO_ATTEMPT in evidence.signals:  # such a player can beat nobody, whatever else shows
-            lowest = min(self._calibration.bots.values()) - _BELOW_LADDER
-            logs = logs + np.logaddexp(-0.5 * ((self._grid - lowest) / _BELOW_LADDER) ** 2, _AWAY)
+            lowest = min(self._calibration.bots.values()) - RATING.below_ladder
+            logs = logs + np.logaddexp(
+                -0.5 * ((self._grid - lowest) / RATING.below_ladder) ** 2,
+                RATING.away_log_likelihood,
+            )
         elif model := self._calibration.model_for(evidence.kind):
             graded = self._calibration.graded(evidence)
             played_like = self._grid + model.style_error(graded) * _STYLES
@@ -89,7 +87,7 @@ class RatingFilter:
     def _result_fit(self, evidence: Evidence, against: Rating | None) -> Floats:
         if against is None and evidence.strength is not None:
             elo = self._calibration.elo_at(evidence.strength)
-            leeway = _LEEWAY * evidence.levelling
+            leeway = RATING.levelling_error * evidence.levelling
             against = Rating(elo, elo - leeway, elo + leeway)
         if against is None or evidence.result is None or not self._calibration.counts_results:
             return np.zeros(len(self._grid))

@@ -11,16 +11,9 @@ from playsense.saving import Json, Saveable
 from playsense.skill.belief import Belief
 from playsense.skill.calibration import MEDIUM_ELO, Calibration
 from playsense.skill.evidence import Evidence
+from playsense.skill.parameters import RATING
 from playsense.skill.rating import Rating, check_result
-from playsense.skill.rating_filter import TOO_WIDE_TO_TELL, RatingFilter
-
-_ELO_A_STRENGTH = 1600.0  # roughly; the belief learns each game's own slope
-_USUAL_STRENGTH = 0.3
-_SD_UNCALIBRATED, _SD_CALIBRATED = 600.0, 150.0
-_OVERSIGHTS_KEPT = 0.95  # for each new chance to make one, so that a player who learns is followed
-_WORST_PLAY = -0.8  # from here down the opponent all but always plays its worst move
-_OPEN_REACH = 200.0  # the least distance to the other end, which the edge of the grid squeezes
-_OPEN_STREAK = 8  # a run so long comes by luck to an even player once in 256 times
+from playsense.skill.rating_filter import RatingFilter
 
 
 def _from_version_1(state: Json) -> Json:
@@ -53,8 +46,8 @@ class Skill(Saveable):
         """For each kind of glaring mistake, how many they have made lately, and could have made."""
         self._streak, self._last_strength = 0, 0.0
         self._filter = RatingFilter(calibration) if calibration else None
-        sd = _SD_CALIBRATED if calibration else _SD_UNCALIBRATED
-        self._correction = Belief(0.0, sd, slope_doubt=3)
+        sd = RATING.correction_sd if calibration else RATING.uncalibrated_sd
+        self._correction = Belief(0.0, sd, slope_factor=RATING.slope_factor)
         self._rating = self._rate()
 
     @property
@@ -71,18 +64,20 @@ class Skill(Saveable):
             return f"Rated {self._rating}: {self._filter.verdict()}."
         if self.matches and self._rating == Skill().rating():
             return "Not rated: against a baseline that needs a scale. Run `playsense calibrate`."
-        vague = self._rating.sd > TOO_WIDE_TO_TELL * _SD_UNCALIBRATED
+        vague = self._rating.sd > RATING.too_wide_to_tell * RATING.uncalibrated_sd
         verdict = "Too little to tell yet:" if vague else "Rated"
         return f"{verdict} {self._rating}, from results alone, as this game has no calibration."
 
     def strength_for(self, target: float) -> float:
         """Return the strength at which the player's expected score is `target`."""
-        return self._rated_strength() + self._correction.strength_for(target) / _ELO_A_STRENGTH
+        return (
+            self._rated_strength() + self._correction.strength_for(target) / RATING.elo_a_strength
+        )
 
     def elo_at(self, strength: float) -> float:
         """Return the rating of the player whom the opponent matches at this strength."""
         if self.calibration is None:
-            return MEDIUM_ELO + _ELO_A_STRENGTH * (strength - _USUAL_STRENGTH)
+            return MEDIUM_ELO + RATING.elo_a_strength * (strength - RATING.usual_strength)
         return self.calibration.elo_at(strength)
 
     def chance_against(self, strength: float) -> float:
@@ -114,22 +109,22 @@ class Skill(Saveable):
 
     def _rated_strength(self) -> float:
         if self.calibration is None:
-            return _USUAL_STRENGTH
+            return RATING.usual_strength
         return self.calibration.strength_at(self._rating.elo)
 
     def _beyond_rating(self, strength: float) -> float:
-        return _ELO_A_STRENGTH * (strength - self._rated_strength())
+        return RATING.elo_a_strength * (strength - self._rated_strength())
 
     def _count_oversights(self, evidence: Evidence) -> None:
         if evidence.oversights:
             counts = np.array(evidence.oversights)
-            self.oversights = self.oversights * _OVERSIGHTS_KEPT ** counts[:, 1:] + counts
+            self.oversights = self.oversights * RATING.oversights_kept ** counts[:, 1:] + counts
 
     def _extend_streak(self, strength: float, result: float) -> None:
         """Count wins in a row against an opponent that gets no harder, and losses likewise."""
         if result == 1 and strength <= self._last_strength:
             self._streak = max(self._streak, 0) + 1
-        elif result == 0 and (strength >= self._last_strength or strength <= _WORST_PLAY):
+        elif result == 0 and (strength >= self._last_strength or strength <= RATING.worst_play):
             self._streak = min(self._streak, 0) - 1
         else:
             self._streak = 0
@@ -141,10 +136,10 @@ class Skill(Saveable):
         else:
             rating = Rating(*(MEDIUM_ELO + elo for elo in vars(self._correction.rating()).values()))
         # After such a streak only the prior and the edge of the grid would bound the interval.
-        if self._streak >= _OPEN_STREAK:
-            return Rating(rating.elo, min(rating.low, rating.elo - _OPEN_REACH), math.inf)
-        if self._streak <= -_OPEN_STREAK:
-            return Rating(rating.elo, -math.inf, max(rating.high, rating.elo + _OPEN_REACH))
+        if self._streak >= RATING.open_streak:
+            return Rating(rating.elo, min(rating.low, rating.elo - RATING.open_reach), math.inf)
+        if self._streak <= -RATING.open_streak:
+            return Rating(rating.elo, -math.inf, max(rating.high, rating.elo + RATING.open_reach))
         return rating
 
     def _state(self) -> Json:
