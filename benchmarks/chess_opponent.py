@@ -117,4 +117,5 @@ def even(games, *players):
 
 if __name__ == "__main__":
     with workers(1):
-        {"likeness": likeness, "even": even}[sys.argv[1]](*sys.argv[2:])
+        mode, *arguments = sys.argv[1:] or ["even", "20", "random", "1350"]
+        {"likeness": likeness, "even": even}[mode](*arguments)

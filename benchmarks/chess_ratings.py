@@ -176,6 +176,8 @@ def speed(recordings):
 
 
 if __name__ == "__main__":
+    if len(sys.argv) < 3:
+        sys.exit(print(__doc__))
     with workers(1):
         run = {it.__name__: it for it in (single, series, live, speed)}[sys.argv[1]]
         run(GAME.read_recordings(sys.argv[2:])[1])
