@@ -7,16 +7,31 @@ from collections.abc import Sequence
 
 import chess
 
+from playsense.chess.evaluators import chances_at
 from playsense.chess.rules import Move
-from playsense.skill.evidence import Evidence
+from playsense.skill.evidence import OWN, Evidence
+from playsense.skill.signal_model import NO_ATTEMPT
 
 _MOVES, _MOVES_BY_NAME, _FIRST_FEW = 15, 12, 3
+_PLAINLY_CHOSEN = 0.7  # the mean rank of a side's moves, where random ones have 0.5
+_BEGINNER = 0.1  # as a strength
+_RANDOM_BY = 10.0  # the log of how much likelier its moves are at random than from a beginner
 
 
 def chess_evidence(reviewed: Evidence, fen: str, moves: Sequence[int], side: int) -> Evidence:
     """The usual averages of a review are dropped. They add little to its turns."""
     signals = {"decisions": math.log(reviewed.decisions)} if reviewed.decisions else {}
+    if _moved_at_random(reviewed):
+        signals[NO_ATTEMPT] = 1.0
     return dataclasses.replace(reviewed, signals=signals, opening=_opening_marks(fen, moves, side))
+
+
+def _moved_at_random(reviewed: Evidence) -> bool:
+    """No one in the scale's games plays so badly, so it would take such a side for a beginner."""
+    if reviewed.signals.get(f"{OWN}rank", 1.0) > _PLAINLY_CHOSEN:
+        return False
+    odds = [len(it.values) * chances_at(_BEGINNER, it)[it.chosen] for it in reviewed.turns]
+    return sum(map(math.log, odds)) < -_RANDOM_BY
 
 
 def _opening_marks(fen: str, moves: Sequence[int], side: int) -> list[str]:
