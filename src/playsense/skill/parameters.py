@@ -24,9 +24,10 @@ class RatingParameters:
     """Added to each half of an interval, as a style may suit our opponent and no other."""
     levelling_error: float = 700.0
     """How far an opponent who keeps the game level may be from its strength, nine times in ten."""
-    below_ladder: float = 100.0
-    """Where a player who never tries is rated, under the weakest bot, and the sd of that."""
-    away_log_likelihood: float = -8.0
+    below_ladder: float = 200.0
+    """How far under the weakest bot a player who never tries is rated."""
+    below_ladder_sd: float = 100.0
+    away_log_likelihood: float = -8.5
     """Of such a match for anyone else, so that a known player may be away for once."""
     too_wide_to_tell: float = 0.8
     """A rating is put in words once its interval is under this share of a stranger's."""

@@ -74,7 +74,7 @@ class RatingFilter:
         if NO_ATTEMPT in evidence.signals:  # such a player can beat nobody, whatever else shows
             lowest = min(self._calibration.bots.values()) - RATING.below_ladder
             logs = logs + np.logaddexp(
-                -0.5 * ((self._grid - lowest) / RATING.below_ladder) ** 2,
+                -0.5 * ((self._grid - lowest) / RATING.below_ladder_sd) ** 2,
                 RATING.away_log_likelihood,
             )
         elif model := self._calibration.model_for(evidence.kind):
