@@ -125,3 +125,8 @@ def test_a_player_with_two_ratings_is_refused(tmp_path):
 def test_no_scale_is_made_unasked_if_it_would_take_hours():
     with playsense.workers(1), pytest.raises(InputError, match=r"hours.*playsense calibrate"):
         calibration_for(playsense.game("openspiel:go(board_size=9)"))
+
+
+def test_few_games_do_not_replace_a_scale_from_many_by_the_same_people():
+    many = calibrate_on_matches("mine", matches(20, 60), None, KNOWN).calibration
+    assert not calibrate_on_matches("mine", matches(5, 300), many, KNOWN).is_better

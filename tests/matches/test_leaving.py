@@ -113,3 +113,22 @@ def test_a_matcher_judges_a_match_that_is_left_by_its_last_score():
     twin = copy.deepcopy(matcher)
     assert matcher.leave().result == 0 and matcher.rating == twin.resign().rating
     assert (matcher.skill.left, twin.skill.left) == (2, 1)
+
+
+def test_resigning_at_once_in_the_arena_lowers_the_rating_each_time():
+    opponent = Opponent(playsense.game("arena"), seed=1)
+    ratings = [opponent.rating.elo]
+    for _ in range(6):
+        match = opponent.new_match()
+        for _ in range(90):
+            match.step(0)
+        match.resign()
+        ratings.append(opponent.rating.elo)
+    assert ratings == sorted(ratings, reverse=True) and ratings[-1] < ratings[0] - 300
+
+
+def test_an_undecided_match_is_no_match_where_only_results_count():
+    matcher = Matcher(seed=1)
+    for _ in range(5):
+        matcher.choose({"a": -0.4})
+    assert matcher.leave().summary == Matcher().summary() and matcher.terms().stranger

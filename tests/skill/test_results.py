@@ -217,3 +217,9 @@ def test_real_football_results_predict_later_matches(reference_data):
     chances = win_chance([ratings[home].elo - ratings[away].elo for home, away, _ in later])
     scores = np.array([score for _, _, score in later])
     assert -np.mean(scores * np.log(chances) + (1 - scores) * np.log(1 - chances)) < 0.6
+
+
+@pytest.mark.parametrize("first", ["player", "team", "name"])
+def test_a_dash_is_no_result_whatever_the_first_column_is_called(first):
+    table = f"{first},opponent,result\nA,B,1\nA,C,-\nB,C,0\n".encode()
+    assert list(read_results(table)) == [("A", "B", 1.0), ("B", "C", 0.0)]

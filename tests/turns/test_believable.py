@@ -80,3 +80,9 @@ def test_every_loss_names_the_move_that_lost_it_and_why(four):
     reasons = [match.report().costliest[0].why for match in losses]
     assert all(reasons)
     assert reasons.count("let the opponent win at once") > len(losses) / 3 > 2
+
+
+def test_a_floor_holds_against_a_player_who_always_blocks(four):
+    opponent = Opponent(four, floor=0.3, skill=Skill(), seed=1)
+    matches = list(spar(opponent, "careful", 15, seed=1))[5:]
+    assert np.mean([it.trade for match in matches for it in match.decisions]) > 0.05

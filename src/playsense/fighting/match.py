@@ -26,6 +26,8 @@ from playsense.matches.session import PlayerSession
 from playsense.search.settings import Budget
 from playsense.skill.evidence import Evidence, Kind, effort_signals
 
+_LEAST_RATED = 1 / 3  # of a round
+
 
 class ArenaSide(Match):
     """Our opponent's side of a match, whose rounds may be run elsewhere, as in the real game."""
@@ -86,6 +88,8 @@ class ArenaSide(Match):
 
     def evidence(self, result: float | None) -> Evidence:
         evidence, choices = self.terms.evidence(result, self.controller), self.decisions
+        if self._unfinished() and self._frames_known() < _LEAST_RATED * self.arena.frames:
+            return evidence  # a scale is fitted on whole rounds, and misreads a bare opening
         reviewed = self._frames_known() > 0 and self.session.skill.wants_signals
         if self.terms.adapts and choices:
             leads, frames = np.array(self._standings()).T

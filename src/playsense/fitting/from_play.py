@@ -38,7 +38,8 @@ class ScaleOnPeople:
     def is_better(self) -> bool:
         """Whether its error is smaller, over the numbers of matches that both were tried on."""
         errors = {(row.kind, row.matches): row.rmse for row in self.calibration.accuracy}
-        return sum(errors[row.kind, row.matches] - row.rmse for row in self.before) <= 0
+        shared = [row for row in self.before if (row.kind, row.matches) in errors]
+        return sum(errors[row.kind, row.matches] - row.rmse for row in shared) <= 0
 
 
 def calibrate_on_recordings(
@@ -98,7 +99,8 @@ def _fit(
 ) -> ScaleOnPeople:
     samples = _of_commonest_kind(samples)
     _check_enough([sample.player for sample in samples])
-    # A scale that was fitted on these very players would flatter itself in a comparison.
+    # A scale that was fitted on these very players would flatter itself on them now. Its own
+    # figures, from when they were left out, stand for it.
     refit = current is not None and current.people == _people(samples)
     if current is not None and not refit:
         # Results fix only the differences between ratings. So one scale takes the other's zero.
@@ -128,9 +130,8 @@ def _fit(
         for name, it in fitted.signal_models.items()
     }
     fitted = dataclasses.replace(fitted, accuracy=own, matched=matched, signal_models=models)
-    return ScaleOnPeople(
-        fitted, accuracy_on(current, samples) if current and not refit else (), len(samples)
-    )
+    before = () if current is None else current.accuracy if refit else accuracy_on(current, samples)
+    return ScaleOnPeople(fitted, before, len(samples))
 
 
 def _people(samples: Sequence[Sample]) -> People:

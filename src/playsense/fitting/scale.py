@@ -16,6 +16,7 @@ from playsense.fitting.openings import fit_openings
 from playsense.fitting.signal_model import Sample, fit_signal_model
 from playsense.parallel import spread
 from playsense.skill.calibration import Accuracy, Calibration, People
+from playsense.skill.parameters import RATING
 from playsense.skill.rating import INTERVAL_SDS, Rating, result_likelihood, win_chance
 from playsense.skill.rating_filter import RatingFilter
 from playsense.skill.signal_model import Curve, SignalModel
@@ -31,7 +32,7 @@ _MANY_TURNS = 60_000
 _SETTLED = 0.2  # a match with more levelling than this says little of the opponent's strength
 _MOST_FOLDS = 6
 _STRENGTHS = np.linspace(-1, 1.4, 25)
-_FIRST_GUESS = 1600.0 * _STRENGTHS
+_FIRST_GUESS = RATING.elo_a_strength * _STRENGTHS
 _SLOPE_BEYOND, _LEAST_SLOPE = 400.0, 50.0  # in Elo for a unit of strength
 
 

@@ -21,10 +21,18 @@ def evidence_on_leaving(outlook: float, evidence: Callable[[float | None], Evide
     `outlook` is the player's. `evidence` says what the match showed, given its result or None.
     """
     if outlook <= _CLEARLY_LOST:
-        return dataclasses.replace(evidence(0.0), left=True)
+        return dataclasses.replace(evidence_on_resigning(evidence), left=True)
     if abs(outlook) > _LEVEL and (shown := evidence(None)).decisions >= _FEWEST_DECISIONS:
         return dataclasses.replace(shown, left=True)
     return Evidence(None, left=True)
+
+
+def evidence_on_resigning(evidence: Callable[[float | None], Evidence]) -> Evidence:
+    """A loss, with the moves only if there were enough of them to read."""
+    shown = evidence(0.0)
+    if shown.decisions >= _FEWEST_DECISIONS:
+        return shown
+    return dataclasses.replace(shown, signals={}, decisions=0, turns=[])
 
 
 def outlook_of_lead(lead: float, progress: float) -> float:

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from playsense.decision import Choice
 from playsense.errors import InputError
-from playsense.matches.leaving import evidence_on_leaving
+from playsense.matches.leaving import evidence_on_leaving, evidence_on_resigning
 from playsense.matches.report import Course, Mistake, Report, costliest
 from playsense.matches.session import PlayerSession
 from playsense.opponents.steering_parameters import SteeringParameters
@@ -45,7 +45,8 @@ class Match(ABC):
 
     def resign(self) -> None:
         """End the match as the player's loss."""
-        self.end(0.0)
+        self.check_open()
+        self._report = self.session.record(evidence_on_resigning(self.evidence), self.decisions)
 
     def leave(self) -> None:
         """End the match because the player has gone. It counts for what it showed."""

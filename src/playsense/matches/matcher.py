@@ -11,7 +11,7 @@ import numpy as np
 from playsense.compiled import Floats, brief
 from playsense.decision import Choice, Decision
 from playsense.errors import InputError
-from playsense.matches.leaving import evidence_on_leaving, outlook_of_lead
+from playsense.matches.leaving import evidence_on_leaving, evidence_on_resigning, outlook_of_lead
 from playsense.matches.match import effort_evidence
 from playsense.matches.report import Report
 from playsense.matches.session import PlayerSession, Style
@@ -86,7 +86,7 @@ class Matcher(PlayerSession, Saveable):
 
     def resign(self) -> Report:
         """End the match as the player's loss."""
-        return self.finish(0)
+        return self._end(evidence_on_resigning(self._evidence))
 
     def leave(self) -> Report:
         """End the match because the player has gone. It counts for what it showed."""

@@ -75,7 +75,9 @@ def _review(
     job: tuple[Game[Any], Sequence[Recording], Calibration | None],
 ) -> list[Sequence[Evidence]]:
     game, recordings, grader = job
-    reviews = map(game.review, recordings)
+    reviews = list(map(game.review, recordings))
+    if not all(reviews):
+        raise InputError(f"{game.name} has no review of recorded games, so they cannot be rated.")
     return [list(map(grader.graded, sides)) if grader else sides for sides in reviews]
 
 

@@ -20,6 +20,7 @@ from playsense.opponents.steering_parameters import SteeringParameters
 from playsense.opponents.strength import Controller, FixedStrength
 from playsense.saving import Json
 from playsense.skill.evidence import Evidence, hva
+from playsense.skill.parameters import RATING
 from playsense.skill.rating import Rating
 from playsense.skill.skill import Skill
 
@@ -118,14 +119,15 @@ class PlayerSession:
     @property
     def out_of_reach(self) -> OutOfReach:
         """Whether the player is clearly too strong or too weak for any strength that is allowed."""
-        if self.style != "even" or self.skill.matches < _REACH_MATCHES:
+        adapts = self.style == "even" and self.challenge.strength is None
+        if not adapts or self.skill.matches < _REACH_MATCHES:
             return None
         target, (least, most) = self.challenge.target, self.challenge.limits(self._strongest)
         above = self.skill.chance_against(most) > target + _REACH_MARGIN * (1 - target)
         below = self.skill.chance_against(least) < target - _REACH_MARGIN * target
-        if above or self.rating.high == math.inf:
-            return "too strong"
-        return "too weak" if below or self.rating.low == -math.inf else None
+        # The weakest play of all lies off the grid of strengths, and only the open interval tells.
+        at_weakest = self.terms().strength <= RATING.worst_play and self.rating.low == -math.inf
+        return "too strong" if above else "too weak" if below or at_weakest else None
 
     def summary(self) -> str:
         """Tell the rating in plain words."""

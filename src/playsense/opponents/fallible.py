@@ -27,7 +27,7 @@ from playsense.compiled import (
 )
 from playsense.decision import IGNORES_THREAT, OVERSIGHTS, SOUND, Decision
 from playsense.opponents.challenge import Challenge
-from playsense.opponents.strength import move_chances
+from playsense.opponents.strength import clip, move_chances
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,10 +107,11 @@ class Fallible:
         stranger: bool,
         oversights: Floats,
         stream: Stream,
+        parameters: FallibleParameters | None = None,
     ) -> None:
         self._stream, self._state = stream, np.zeros(1, _STATE)
         state = self._state[0]
-        state["parameters"] = tuple(vars(FallibleParameters()).values())
+        state["parameters"] = tuple(vars(parameters or FallibleParameters()).values())
         state["floor"], state["ceiling"] = challenge.floor, challenge.ceiling
         state["wanted_value"], state["stranger"] = 1 - 2 * challenge.target, stranger
         state["oversights"], state["chances"] = oversights.T
@@ -155,11 +156,12 @@ def _begin(states: Records, strength: float) -> None:
     blocked = state.chances[IGNORES_THREAT] - state.oversights[IGNORES_THREAT]
     soundness = blocked / (state.chances[IGNORES_THREAT] + tuned.sound_prior)
     state.planned = strength - soundness * tuned.soundness_worth * (
-        tuned.sound_from - _clip(strength, 0, tuned.sound_from)
+        tuned.sound_from - clip(strength, 0, tuned.sound_from)
     )
+    state.planned = max(state.planned, state.floor)
     if state.stranger:
         opening = tuned.opening_strength + tuned.strength_per_value * state.wanted_value
-        state.planned = _clip(opening, state.floor, state.ceiling)
+        state.planned = clip(opening, state.floor, state.ceiling)
     state.strength = state.planned
 
 
@@ -169,8 +171,8 @@ def _mean_strength(states: Records) -> float:
     tuned = state.parameters
     played: float = state.strength_sum / state.moves_made if state.moves_made else state.planned
     worth = tuned.soundness_worth * state.sees_oversights  # it overlooks nothing with a stranger
-    lowered = _clip((played + worth * tuned.sound_from) / (1 + worth), 0, tuned.sound_from)
-    return _clip(played + worth * (tuned.sound_from - lowered), state.floor, state.ceiling)
+    lowered = clip((played + worth * tuned.sound_from) / (1 + worth), 0, tuned.sound_from)
+    return clip(played + worth * (tuned.sound_from - lowered), state.floor, state.ceiling)
 
 
 @brief
@@ -202,7 +204,7 @@ def _choose(
         if allowed:
             indexes[count], considered[count] = index, quality[index]
             count += 1
-    move_chances(considered[:count], _clip(state.strength, -1, 1), chances)
+    move_chances(considered[:count], clip(state.strength, -1, 1), chances)
     if state.stranger:
         _favour_level_moves(state, considered[:count], lead, chances)
     chosen = int(indexes[random_index(stream, chances[:count])])
@@ -261,11 +263,6 @@ def _blindness(state: Record) -> float:
 
 
 @inlined
-def _clip(value: float, low: float, high: float) -> float:
-    return float(min(max(value, low), high))
-
-
-@inlined
 def _favour_level_moves(state: Record, quality: Floats, lead: float, chances: Floats) -> None:
     tuned = state.parameters
     weight = tuned.levelling_weight / (1 + (state.moves_seen / tuned.level_moves) ** 4)
@@ -298,4 +295,4 @@ def _note_move(states: Records, quality: Floats, chosen: int, chances: Floats) -
     above_usual = moment / total - tuned.usual_strength
     shift = above_usual * (tuned.gain_above if above_usual > 0 else tuned.gain_below)
     most = state.ceiling if state.ceiling < 1 else tuned.strongest
-    state.strength = _clip(state.planned + shift, state.floor, most)
+    state.strength = clip(state.planned + shift, state.floor, most)

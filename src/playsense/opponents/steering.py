@@ -15,7 +15,7 @@ from playsense.compiled import Floats, Record, Records, Stream, brief, inlined, 
 from playsense.decision import Decision, is_plain_blunder
 from playsense.opponents.challenge import Challenge
 from playsense.opponents.steering_parameters import SteeringParameters
-from playsense.opponents.strength import move_chances
+from playsense.opponents.strength import clip, move_chances
 
 _PARAMETERS = np.dtype([(field.name, float) for field in dataclasses.fields(SteeringParameters)])
 _STATE = np.dtype(
@@ -86,7 +86,7 @@ def _steer(
     state, (lead, lull, scale) = states[0], standing
     tuned = state.parameters
     margin = _margin(state, lead, scale)
-    closing = _clip((progress - tuned.closing_from) / (tuned.closed_at - tuned.closing_from), 0, 1)
+    closing = clip((progress - tuned.closing_from) / (tuned.closed_at - tuned.closing_from), 0, 1)
     strain = state.effort / (state.room + tuned.strain_prior * margin)
     wanted = _wanted_trade(state, lead, margin, strain, progress, closing, contested)
 
@@ -126,13 +126,8 @@ def _steer(
 
 
 @inlined
-def _clip(value: float, low: float, high: float) -> float:
-    return float(min(max(value, low), high))
-
-
-@inlined
 def _within_limits(state: Record, strength: float) -> float:
-    return _clip(strength, state.floor, state.ceiling)
+    return clip(strength, state.floor, state.ceiling)
 
 
 @inlined
@@ -171,7 +166,7 @@ def _wanted_trade(
     state.aim = (1 - closing) * aim + closing * state.side
     miss = lead - margin * state.aim
     most = tuned.most_correction * margin
-    state.correction = _clip(state.correction - tuned.correction_gain * miss, -most, most)
+    state.correction = clip(state.correction - tuned.correction_gain * miss, -most, most)
     return float(state.correction * (1 - closing) - miss - state.error / (state.decisions + 1))
 
 
@@ -179,12 +174,12 @@ def _wanted_trade(
 def _action_weight(tuned: Record, lull: float, wanted: float, strain: float) -> float:
     """Return what it is worth that both sides score: more in a lull, less near an early end or
     against a player who is hard to hold, and nothing when far from its aim."""
-    weight = _clip(
+    weight = clip(
         tuned.action_weight + tuned.action_weight_per_lull * lull,
         tuned.least_action_weight,
         tuned.most_action_weight,
     )
-    on_course = _clip(
+    on_course = clip(
         (tuned.no_action_at - abs(wanted)) / (tuned.no_action_at - tuned.less_action_at), 0, 1
     )
     return float(min(weight, weight * on_course) - max(strain - tuned.strained_from, 0.0))

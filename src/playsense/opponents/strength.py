@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from playsense.compiled import Floats, Stream, kernel, random_index
+from playsense.compiled import Floats, Stream, inlined, kernel, random_index
 from playsense.decision import Decision
 from playsense.errors import InputError
 
@@ -24,6 +24,11 @@ def check_strength(name: str, strength: float) -> float:
     if not (isinstance(strength, numbers.Real) and -1 <= strength <= 1):
         raise InputError(f"{name} must be a strength from -1 to 1, not {strength!r}.")
     return float(strength)
+
+
+@inlined
+def clip(value: float, low: float, high: float) -> float:
+    return float(min(max(value, low), high))
 
 
 @kernel

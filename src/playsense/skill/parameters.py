@@ -47,6 +47,8 @@ class RatingParameters:
 
     open_streak: int = 8
     """The wins or losses in a row that open the interval: 1 time in 256, for an even player."""
+    open_chance: float = 0.9
+    """The player must also be expected to score so much against that opponent, or so little."""
     open_reach: float = 200.0
     """The least distance to the interval's other end, which the edge of the grid would squeeze."""
     worst_play: float = -0.8

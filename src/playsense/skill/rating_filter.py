@@ -89,7 +89,8 @@ class RatingFilter:
             elo = self._calibration.elo_at(evidence.strength)
             leeway = RATING.levelling_error * evidence.levelling
             against = Rating(elo, elo - leeway, elo + leeway)
-        if against is None or evidence.result is None or not self._calibration.counts_results:
+        counted = self._calibration.counts_results or not evidence.decisions
+        if against is None or evidence.result is None or not counted:
             return np.zeros(len(self._grid))
         slope = flattening((against.sd / ELO_PER_LOGIT) ** 2)
         chance = result_chance((self._grid - against.elo) * slope)

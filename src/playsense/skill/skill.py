@@ -93,7 +93,7 @@ class Skill(Saveable):
             self._extend_streak(strength, result)
         self.left += evidence.left
         self._count_oversights(evidence)
-        if evidence.is_empty:
+        if evidence.is_empty or (result is None and self._filter is None):
             return
         if self._filter is not None:
             self._filter.record(evidence)
@@ -135,10 +135,17 @@ class Skill(Saveable):
             rating = self._filter.rating()
         else:
             rating = Rating(*(MEDIUM_ELO + elo for elo in vars(self._correction.rating()).values()))
-        # After such a streak only the prior and the edge of the grid would bound the interval.
-        if self._streak >= RATING.open_streak:
+        if abs(self._streak) < RATING.open_streak:
+            return rating
+        # After such a streak only the prior and the edge of the grid would bound the interval,
+        # unless earlier results against this strength show the streak to be luck.
+        chance, at_worst = (
+            self.chance_against(self._last_strength),
+            self._last_strength <= RATING.worst_play,
+        )
+        if self._streak > 0 and chance > RATING.open_chance:
             return Rating(rating.elo, min(rating.low, rating.elo - RATING.open_reach), math.inf)
-        if self._streak <= -RATING.open_streak:
+        if self._streak < 0 and (chance < 1 - RATING.open_chance or at_worst):
             return Rating(rating.elo, -math.inf, max(rating.high, rating.elo + RATING.open_reach))
         return rating
 

@@ -49,7 +49,7 @@ def calibrate(
 ) -> None:
     """Make a game's rating scale, from bots or from its own players, and measure its error."""
     from playsense.fitting import calibrating
-    from playsense.matches.calibrations import calibration_path
+    from playsense.matches.calibrations import calibration_path, find_calibration
     from playsense.matches.catalogue import UnknownGameError
     from playsense.parallel import workers
     from playsense.saving import check_writable
@@ -70,6 +70,11 @@ def calibrate(
             calibration = _accept(_from_files(game, from_files + (more_files or []), ratings))
         elif game is None or stored:
             calibration = _accept(_from_store(game, name, database, ratings))
+        elif out is None and (current := find_calibration(game)) and current.people:
+            raise InputError(
+                f"The scale of {game.name} is fitted on people, and one fitted on bots would be "
+                "worse. Use --from or --stored, or write it elsewhere with --out."
+            )
         else:
             calibration = calibrating.calibrate(game, effort=effort, seed=seed)
             print(

@@ -14,7 +14,14 @@ from scipy.special import expit
 from playsense.errors import InputError
 from playsense.skill.bradley_terry.laplace import Curvature, Prior, Vector
 from playsense.skill.bradley_terry.match_graph import MatchGraph
-from playsense.skill.rating import ELO_PER_LOGIT, INTERVAL_SDS, Rating, Result, check_result
+from playsense.skill.rating import (
+    ELO_PER_LOGIT,
+    INTERVAL_SDS,
+    Rating,
+    Result,
+    check_result,
+    flattening,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -190,7 +197,7 @@ class _League:
         """
         if self._prior.ladders is not None:
             variances = variances * ~self._prior.ladders.members
-        return np.asarray(1 / np.sqrt(1 + np.pi / 8 * self._of_both(variances)))
+        return flattening(self._of_both(variances))
 
     def _of_both(self, values: Vector) -> Vector:
         return values[self.graph.pairs.row] + values[self.graph.pairs.col]

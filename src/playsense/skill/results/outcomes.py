@@ -70,7 +70,7 @@ def _by_result(table: Table, column: str, names: Sequence[str], unplayed: pl.Ser
         words = spellings.first_sides_results(distinct, chess=side(names[0]) in ("white", "black"))
     for name, outcome in zip(names, (1.0, 0.0), strict=True):
         spelt = {stem + end for stem in (column_key(name), side(name)) for end in _WINS}
-        words |= {cell: outcome for cell in distinct if cell and column_key(cell) in spelt}
+        words |= {cell: outcome for cell in distinct if column_key(cell) in spelt - {""}}
     result = cells.replace_strict(words, return_dtype=pl.Float64)
     if names_winner or result.filter(~unplayed).has_nulls():
         for name, outcome in zip(names, (1.0, 0.0), strict=True):
