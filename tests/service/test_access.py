@@ -20,6 +20,7 @@ LEARNERS_MAY = {
     *(f"POST {OWN}/{it}" for it in ("choices", "choices/batch", "probes", "kinds", "matches")),
     *(f"GET {OWN}/{it}" for it in ("next", "offer", "director")),
     f"POST {OWN}/picks",
+    *(f"GET {OWN}/experiment", f"POST {OWN}/experiment/answers"),
     *(f"POST {OWN}/matches/{{match_id}}/{it}" for it in ("moves", "resign")),
 }
 
@@ -28,6 +29,7 @@ def refused(server, http, status, player):
     """Try every route that the service describes, and return those that give this status."""
     paths = server.http.get("/openapi.json").json()["paths"]
     values = {"game": "g", "player": player, "class_id": "c", "match_id": "0" * 32}
+    values |= {"name": "e", "table": "players"}
     routes = {f"{method.upper()} {path}" for path in paths for method in paths[path]}
     statuses = {
         it: http.request(*it.format(**values).split(), json={}).status_code for it in routes

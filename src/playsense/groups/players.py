@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from playsense.errors import InputError
 from playsense.groups.classes import enrol
+from playsense.groups.experiments.trials import unpacked
 from playsense.groups.learners import Learner, enrolments_of, name_digest
 from playsense.profiles.fields import Label, Name, checked_name, describe_errors
 from playsense.profiles.store import Store
@@ -19,7 +20,7 @@ from playsense.profiles.transfer import (
 )
 from playsense.saving import Json, latest_version, restoring
 from playsense.storage.errors import ConflictError
-from playsense.storage.schema import enrolments
+from playsense.storage.schema import enrolments, participants, profiles, trials
 
 
 class Enrolment(Learner):
@@ -37,12 +38,18 @@ class PlayerExport(BaseModel):
     learner: Enrolment | None
     earlier_classes: list[Enrolment] = []
     records: list[Record]
+    experiments: list[Json] = Field(
+        default=[],
+        exclude_if=lambda it: not it,
+        description="Their arms, answers and recordings. An import leaves these out.",
+    )
 
 
 def export_player(store: Store, player: str) -> PlayerExport:
     player = checked_name(player)
     with store.database.reading() as connection:
         records = export_records(connection, player)
+        taken_part = _experiments_of(connection, player)
         places = [
             Enrolment(
                 player=player,
@@ -55,7 +62,30 @@ def export_player(store: Store, player: str) -> PlayerExport:
             for row in enrolments_of(connection, [player])
         ]
     latest = places.pop() if places else None
-    return PlayerExport(player=player, learner=latest, earlier_classes=places, records=records)
+    return PlayerExport(
+        player=player,
+        learner=latest,
+        earlier_classes=places,
+        records=records,
+        experiments=taken_part,
+    )
+
+
+def _experiments_of(connection: sa.Connection, player: str) -> list[Json]:
+    query = sa.select(trials, profiles.c.game).join(profiles).where(profiles.c.player == player)
+    played = connection.execute(query.order_by(trials.c.profile_id, trials.c.seq)).all()
+    return [
+        row._asdict()
+        | {
+            "trials": [
+                {"game": it.game, "event": it.seq, "arm": it.arm, "answers": it.answers}
+                | unpacked(it.recording)
+                for it in played
+                if it.experiment == row.experiment
+            ]
+        }
+        for row in connection.execute(sa.select(participants).filter_by(player=player))
+    ]
 
 
 def import_player(store: Store, document: Json) -> int:

@@ -68,13 +68,16 @@ class Directors:
         self._cache: Cache[Directed] = Cache(_CACHE_BYTES)
 
     @contextmanager
-    def reading(self, game: str, player: str) -> Iterator[Directed]:
-        """Yield a player as they are now, their time away included. Only ask it questions."""
+    def reading(self, game: str, player: str, target: float | None = None) -> Iterator[Directed]:
+        """Yield a player as they are now, their time away included. Only ask it questions.
+
+        `target` is an experiment's, which overrides the game's and the class's.
+        """
         game, player = checked_name(game), checked_name(player)
         with self._database.reading() as connection:
             version, content, settings, aimed_at = self._contents.read(connection, game)
             profile_id = connection.execute(_HEAD, {"game": game, "player": player}).scalar()
-            assigned = connection.execute(_TARGET, {"player": player}).scalar()
+            assigned = target or connection.execute(_TARGET, {"player": player}).scalar()
             known = self._cache.take((profile_id, player))
             if known is None or (known.version, known.assigned) != (version, assigned):
                 if assigned is not None:  # the game's rhythm may not fit around it

@@ -13,15 +13,19 @@ from playsense.profiles.answers import MatchAnswer
 from playsense.profiles.events import Event
 from playsense.profiles.store import Store, new_event
 from playsense.profiles.writing import Entry
+from playsense.saving import Json
 from playsense.taste.catalogue import checked_turn
 from playsense.taste.results import Shift
 from playsense.taste.taste import Taste
 
 
-def opponent_for(store: Store, game: Game[Any], player: str, **terms: Any) -> Opponent[Any]:
-    """Return an `Opponent` that knows the player. A target assigned to them overrides `target`."""
+def opponent_for(
+    store: Store, game: Game[Any], player: str, *, as_given: bool = False, **terms: Any
+) -> Opponent[Any]:
+    """Return an `Opponent` that knows the player. Their class's target wins, unless `as_given`."""
     profile = store.profile(game.record_name, player)
-    if terms.get("style", "even") == "even" and (target := store.target(profile.player)):
+    takes_target = not as_given and terms.get("style", "even") == "even"
+    if takes_target and (target := store.target(profile.player)):
         terms["target"] = target
     opponent: Opponent[Any] = Opponent(game, skill=profile.skill, **terms)
     habits = {str(at): count for at, count in profile.habits.items() if at < opponent.habits.size}
@@ -71,11 +75,16 @@ class StoredTaste(Taste):
         taste._owner, taste._unsaved = (store, game, player, profile_id), []
         return taste
 
-    def keep(self, within: sa.Connection | None = None) -> None:
-        """Write what is new, in a transaction of its own or `within` the caller's."""
+    def keep(self, within: sa.Connection | None = None, trial: Json | None = None) -> None:
+        """Write what is new, in a transaction of its own or `within` the caller's.
+
+        There, `trial` counts the last event for an experiment.
+        """
         store, game, player, profile_id = self._owner
         if within is not None:
             batch = [Entry(game, player, it, profile_id=profile_id) for it in self._unsaved]
+            if trial:
+                batch[-1] = batch[-1]._replace(trial=trial)
             store.writer.write_within(within, batch)
         elif self._unsaved:
             store.record(game, player, *self._unsaved, profile_id=profile_id)

@@ -116,6 +116,16 @@ class Profile:
                 self._count_match(at, event.evidence, event.target)
                 return answers.MatchAnswer(event_id=event.event_id, **self._elo_standing())
 
+    def at_level(self, answer: Answer, level: Level) -> Answer:
+        """Put a fixed level in an answer that names the next one. The game must have that level."""
+        if not (isinstance(answer, answers.LevelAnswer) and self.difficulty):
+            return answer
+        try:
+            Levels(self.difficulty.levels).fraction_of(level)
+        except InputError as error:
+            raise InputError(f"This player's experiment fixes the level. {error}") from error
+        return answer.model_copy(update={"next": level})
+
     def replay(self, event: events.Event, at: str, answer: Answer) -> None:
         """Take a recorded event. A match counts as it was played, whatever we would play now."""
         if isinstance(answer, answers.FinishAnswer):

@@ -12,12 +12,14 @@ import sqlalchemy as sa
 
 from playsense.errors import InputError
 from playsense.profiles import loading
-from playsense.profiles.answers import Answer
+from playsense.profiles.answers import Answer, MoveAnswer
 from playsense.profiles.curves import rating_rows
 from playsense.profiles.events import AttemptEvent, Event, LevelsEvent, MoveEvent, ResultEvent
 from playsense.profiles.fields import Sender
 from playsense.profiles.loading import Loader, ProfileRow, Recorded
 from playsense.profiles.profile import Profile
+from playsense.saving import Json
+from playsense.skill.levels import Level
 from playsense.storage.database import Database
 from playsense.storage.errors import ConflictError, ErasedError, NotAllowedError
 from playsense.storage.schema import (
@@ -27,6 +29,7 @@ from playsense.storage.schema import (
     profiles,
     ratings,
     snapshots,
+    trials,
 )
 
 _ATTEMPTS = 2
@@ -36,7 +39,7 @@ _SNAPSHOT_COLD = 8  # a profile that had to be loaded will probably be loaded ag
 _ROWS_A_STATEMENT = 5000  # SQLite limits a statement's parameters, and we limit its time
 
 EVENTS_BY_KEY = sa.select(events).where(EVENT_KEY.in_(sa.bindparam("keys", expanding=True)))
-_ADD_EVENT, _ADD_RATING = events.insert(), ratings.insert()
+_ADD_EVENT, _ADD_RATING, _ADD_TRIAL = events.insert(), ratings.insert(), trials.insert()
 _ADVANCE = profiles.update().where(profiles.c.id == sa.bindparam("profile_id"))
 _GAMES = sa.select(sa.func.count()).where(
     profiles.c.player == sa.bindparam("player"), profiles.c.events > 0
@@ -56,6 +59,12 @@ class Entry(NamedTuple):
     past: tuple[str, Answer] | None = None
     profile_id: int | None = None
     """From `Store.reserve`. The event is refused if that profile has since been erased."""
+    target: float | None = None
+    """An experiment's, which overrides the game's and the class's."""
+    level: Level | None = None
+    """An experiment's fixed level, which is answered in place of the one that we would pick."""
+    trial: Json | None = None
+    """The row of `trials` to add with it. A move's is added only if it replaces a match."""
 
 
 Batch: TypeAlias = Sequence[Entry]
@@ -147,6 +156,7 @@ class _PendingWrite:
         self._cold = loader.load(connection, [it for it in heads if it.id not in remembered])
         self.profiles = remembered | self._cold
         self._added: dict[int, dict[str, Recorded]] = {head.id: {} for head in heads}
+        self._trials: dict[str, Json | None] = {}
         self._now = datetime.now(UTC).isoformat(timespec="milliseconds")
 
     def take(self, batches: Sequence[Batch]) -> list[Outcome]:
@@ -214,7 +224,12 @@ class _PendingWrite:
             if entry.sender == "learner" and not self.profiles[id].events:
                 self._check_games(entry.player)
             at = self._now
-            answer = self.profiles[id].apply(event, at, self._targets.get(entry.player))
+            target = entry.target or self._targets.get(entry.player)
+            answer = self.profiles[id].apply(event, at, target)
+            if entry.level is not None:
+                answer = self.profiles[id].at_level(answer, entry.level)
+        plays_on = isinstance(answer, MoveAnswer) and not answer.left_match
+        self._trials[key] = None if plays_on else entry.trial
         added[key] = Recorded(event, at, answer, entry.sender)
         return answer
 
@@ -236,11 +251,14 @@ class _PendingWrite:
 
     def _as_statements(self) -> list[tuple[sa.Executable, list[Any] | None]]:
         new_events, new_ratings, new_snapshots, advanced, unused = [], [], [], [], []
+        new_trials = []
         outdated = [id for id, profile in self.profiles.items() if profile.outdated]
         for head in self._heads.values():
             profile, added, saved = self.profiles[head.id], self._added[head.id], head.saved
-            for seq, recorded in enumerate(added.values(), head.events + 1):
+            for seq, (key, recorded) in enumerate(added.items(), head.events + 1):
                 new_events.append(loading.event_row(head.id, seq, recorded))
+                if trial := self._trials[key]:
+                    new_trials.append(trial | {"profile_id": head.id, "seq": seq})
             if self._snapshot_due(head, profile):
                 new_ratings += rating_rows(head.id, profile)
                 new_snapshots.append(loading.snapshot_row(head.id, profile))
@@ -257,6 +275,7 @@ class _PendingWrite:
         for statement, rows in (
             (_ADD_EVENT, new_events),
             (_ADD_RATING, new_ratings),
+            (_ADD_TRIAL, new_trials),
             (self._save, new_snapshots),
             (_ADVANCE, advanced),
         ):

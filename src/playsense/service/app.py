@@ -16,6 +16,7 @@ from playsense.service.routes import (
     arena,
     classroom,
     content,
+    experiments,
     matches,
     players,
     skill,
@@ -56,7 +57,7 @@ def create_app(settings: Settings) -> FastAPI:
         redirect_slashes=False,
     )
     app.state.service = service
-    for topic in taste, skill, content, matches, players, classroom, arena, story:
+    for topic in taste, skill, content, matches, players, classroom, experiments, arena, story:
         app.include_router(topic.router)
     for suffix, media_type in MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)

@@ -3,16 +3,33 @@
 from dataclasses import dataclass
 from typing import Any
 
+from fastapi import Response
 from pydantic import ConfigDict
 
+from playsense.groups.experiments.blinding import BlindReport
 from playsense.matches.report import Mistake, OutOfReach, Report
 from playsense.profiles.answers import MatchAnswer
 from playsense.profiles.fields import JsonRating
+from playsense.story import WORLDS
+
+GAME_PAGES = {"arena": "./", "connect-four": "connect-four.html"} | {
+    world: f"story.html?world={world}" for world in WORLDS
+}
 
 
 def example(**body: Any) -> ConfigDict:
     """Give a request's model an example, for the OpenAPI document."""
     return ConfigDict(json_schema_extra={"examples": [body]})
+
+
+def gives(media_type: str) -> dict[str, Any]:
+    """Describe a route that answers with a file."""
+    return {"response_class": Response, "responses": {200: {"content": {media_type: {}}}}}
+
+
+def csv_file(text: str) -> Response:
+    """Without the byte-order mark, Excel garbles accents."""
+    return Response(text.encode("utf-8-sig"), media_type="text/csv")
 
 
 @dataclass(frozen=True)
@@ -41,6 +58,9 @@ class ReportView:
     gap: float | None
     costliest: tuple[Mistake, ...]
     decisions: list[DecisionView]
+
+    def blinded(self) -> BlindReport:
+        return BlindReport.of(self.id, self.game, self.result, self.left)
 
     @classmethod
     def of(cls, game: str, report: Report, kept: MatchAnswer) -> "ReportView":

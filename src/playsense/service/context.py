@@ -12,6 +12,10 @@ from typing import Annotated, Any, TypeAlias, TypeVar
 from fastapi import Depends, HTTPException, Path, Request
 
 from playsense.errors import PlaysenseError
+from playsense.groups.experiments.blinding import WITHHELD
+from playsense.groups.experiments.design import Arm, read_design
+from playsense.groups.experiments.participants import Experiments
+from playsense.groups.experiments.trials import on_arms_terms
 from playsense.profiles.answers import Answer
 from playsense.profiles.events import Event
 from playsense.profiles.fields import Name
@@ -29,6 +33,14 @@ from playsense.service.warming import WarmUp
 _Result = TypeVar("_Result")
 _MOST_SEARCHES = 200
 _EXPIRE_EVERY = 600.0  # seconds
+
+# The routes that cannot tell a participant their arm. Any other is closed to them.
+_BLIND_ROUTES = {
+    *("record_choice", "record_choices", "ask_probe", "add_kinds", "record_pick"),
+    *("read_taste", "recommend", "predict", "read_difficulty", "read_next", "read_offer"),
+    *("start_match", "read_latest_match", "read_match", "play_move", "resign", "read_report"),
+    *("export_profile", "read_progress", "answer_questions"),
+}
 
 
 class ConcurrencyLimit:
@@ -62,12 +74,17 @@ class Service:
         self.authenticator = Authenticator(settings, self.store)
         self.recorder = Recorder(self.store.writer)
         self.match_saver = MatchSaver(self.recorder, self.store.database)
-        self.open_matches = OpenMatches(self.store)
+        self.experiments = Experiments(self.store, [*map(read_design, settings.experiments)])
+        self.open_matches = OpenMatches(self.store, self.experiments)
         self.fights = ConcurrencyLimit("live matches", settings.live_matches)
         self.stories = ConcurrencyLimit("stories", MOST_STORIES)
         self.searches = ConcurrencyLimit("moves waiting", _MOST_SEARCHES)
         self.warm_up = WarmUp()
         self._searcher = ThreadPoolExecutor(1, "search")
+
+    def blinds(self, caller: Caller, game: str | None = None) -> bool:
+        """Whether the caller is a participant, who must not learn their arm."""
+        return caller.learner is not None and self.experiments.blinds(caller.learner, game)
 
     async def search(self, work: Callable[..., _Result], *arguments: Any, **named: Any) -> _Result:
         """Searches take turns on one thread, which leaves a core to the live matches."""
@@ -106,6 +123,13 @@ class PlayerContext:
     caller: Caller
     game: str
     player: str
+    blind: bool = False
+    """Whether the caller is in an experiment in this game, and must not learn their arm."""
+
+    def arm(self) -> Arm:
+        """Return the terms that an experiment sets for the player's next match, if any."""
+        participant = self.service.experiments.find(self.game, self.player)
+        return participant.arm if participant else Arm()
 
     def profile(self) -> Profile:
         return self.service.store.profile(self.game, self.player)
@@ -116,6 +140,11 @@ class PlayerContext:
     async def record_all(self, events: Iterable[Event]) -> list[Answer]:
         sender = self.caller.sender
         batch = [Entry(self.game, self.player, event, sender) for event in events]
+        running = self.service.experiments.running.get(self.game)
+        if running and running.design.kind == "own":
+            admit = self.service.experiments.admit
+            if participant := await asyncio.to_thread(admit, self.game, self.player):
+                batch = [on_arms_terms(entry, participant) for entry in batch]
         return await self.service.recorder.record(batch, self.caller.learner)
 
 
@@ -139,8 +168,13 @@ async def _operator(request: Request) -> Service:
 
 
 async def _player_or_operator(request: Request, game: GameId, player: PlayerId) -> PlayerContext:
-    caller_of(request).check_access(player)
-    return PlayerContext(request.app.state.service, caller_of(request), game, player)
+    service, caller = await _any_caller(request), caller_of(request)
+    caller.check_access(player)
+    may_be_blind = caller.learner is not None and service.experiments.any_unended
+    blind = may_be_blind and await asyncio.to_thread(service.blinds, caller, game)
+    if blind and request.scope["endpoint"].__name__ not in _BLIND_ROUTES:
+        raise HTTPException(403, WITHHELD)
+    return PlayerContext(service, caller, game, player, blind)
 
 
 async def _operator_for_player(request: Request, game: GameId, player: PlayerId) -> PlayerContext:

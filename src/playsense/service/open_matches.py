@@ -17,12 +17,17 @@ from typing import Any, TypeAlias, cast
 import sqlalchemy as sa
 
 from playsense.errors import InputError
+from playsense.groups.experiments.participants import Experiments
+from playsense.groups.experiments.trials import match_trial
 from playsense.matches import catalogue
 from playsense.matches.opponent import Opponent
+from playsense.matches.session import STYLES
 from playsense.profiles.answers import Answer, MatchAnswer
 from playsense.profiles.fields import checked_name
 from playsense.profiles.playing import match_event, opponent_for
 from playsense.profiles.store import Store
+from playsense.profiles.writing import Entry, answers_of
+from playsense.saving import Json
 from playsense.service.released_boards import released_board
 from playsense.storage.cache import Cache
 from playsense.storage.errors import ConflictError, NotFoundError
@@ -43,6 +48,8 @@ class OpenMatch:
     id: str
     opponent: Opponent[Any]
     match: TurnMatch
+    trial: Json | None = None
+    """What it counts for in an experiment."""
     played: list[int] = field(default_factory=list)
     """The player's moves."""
     answer: MatchAnswer | None = None
@@ -75,8 +82,8 @@ class OpenMatch:
 class OpenMatches:
     """For one thread at a time."""
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, experiments: Experiments | None = None) -> None:
+        self._store, self._experiments = store, experiments or Experiments(store)
         self._cache: Cache[OpenMatch] = Cache(_CACHE_BYTES)
 
     def start(self, game: TurnGame, player: str, first: str, **terms: Any) -> OpenMatch:
@@ -85,8 +92,11 @@ class OpenMatches:
         if earlier := self._rows(_COLUMNS.player == player, _COLUMNS.game == game.name):
             self._leave(game, earlier[0])
         profile_id = self._store.reserve(game.name, player)
-        opponent = opponent_for(self._store, game, player, **terms)
-        row = {"id": uuid.uuid4().hex, "first": first, "opponent": json.dumps(opponent.to_json())}
+        if participant := self._experiments.admit(game.name, player):
+            terms |= self._experiments.opponent_terms(participant.arm)
+        begun = opponent_for(self._store, game, player, **terms).to_json()
+        begun["trial"] = participant and participant.trial()
+        row = {"id": uuid.uuid4().hex, "first": first, "opponent": json.dumps(begun)}
         changing = {
             "moves": "[]",
             "board": None,
@@ -179,17 +189,25 @@ class OpenMatches:
         else:
             board = json.loads(row.board or "null")
         if found is None or found.played != moves[: len(found.played)]:
-            found = _begun(game, row)
+            found = self._begun(game, row)
             found.await_reply()
         with suppress(InputError):  # other replies may have made a move illegal
             for move in moves[len(found.played) :]:
                 found.play(move)
         if board is not None and (found.played != moves or found.match.board.moves != board):
-            found = _begun(game, row)
+            found = self._begun(game, row)
             found.restore(moves, board)
         if row.ending and not found.match.over:
             (found.match.resign if row.ending == "resign" else found.match.leave)()
         return found
+
+    def _begun(self, game: TurnGame, row: _Row) -> OpenMatch:
+        state = json.loads(row.opponent)
+        trial, style = state.pop("trial", None), self._experiments.style_named(state["style"])
+        if style is None and state["style"] not in STYLES:  # its experiment is no longer running
+            trial, style = None, "even"
+        opponent = Opponent.from_json(state, game, style)
+        return OpenMatch(row.id, opponent, opponent.new_match(row.first), trial)
 
     def _recorded(self, row: _Row) -> Answer | None:
         return self._store.answer_to(row.game, row.player, f"match-{row.id}")
@@ -200,9 +218,9 @@ class OpenMatches:
             if (answer := self._recorded(row)) is None:
                 report = found.match.report()
                 event = match_event(found.opponent, report, event_id=f"match-{row.id}")
-                [answer] = self._store.record(
-                    row.game, row.player, event, profile_id=row.profile_id
-                )
+                trial = match_trial(found.trial, report)
+                entry = Entry(row.game, row.player, event, profile_id=row.profile_id, trial=trial)
+                [answer] = answers_of(*self._store.writer.write([[entry]]))
             if row.expires:
                 done = open_matches.update().where(_same_place(row), _COLUMNS.id == row.id)
                 with self._store.database.writing() as connection:
@@ -218,11 +236,6 @@ def turn_game(name: str) -> TurnGame:
     if name not in TURN_GAMES:
         raise NotFoundError(f"The server runs {', '.join(TURN_GAMES)}, and the arena at /live.")
     return cast(TurnGame, catalogue.game(name))
-
-
-def _begun(game: TurnGame, row: _Row) -> OpenMatch:
-    opponent = Opponent.from_json(json.loads(row.opponent), game)
-    return OpenMatch(row.id, opponent, opponent.new_match(row.first))
 
 
 def _same_place(row: _Row) -> sa.ColumnElement[bool]:

@@ -11,13 +11,15 @@ import zlib
 import sqlalchemy as sa
 from pydantic import BaseModel
 
+from playsense.groups.experiments.participants import Experiments
+from playsense.groups.experiments.trials import turn_trial
 from playsense.profiles.playing import StoredTaste
 from playsense.profiles.store import Store
 from playsense.storage.errors import ConflictError, ErasedError
 from playsense.storage.schema import stories
 from playsense.story import WORLDS, Story, World, load_world, prose
 from playsense.story.interpreter import Effect, Interpreter
-from playsense.story.managers import TasteManager
+from playsense.story.managers import DEFAULT_MANAGER, TasteManager
 from playsense.story.session import Place
 
 _MOST_PASSAGES, _MOST_TURNS, _MOST_SHARES = 40, 26, 200
@@ -40,6 +42,14 @@ class PlayedTurn(BaseModel):
     probe: str | None
 
 
+class ManagerMemory(BaseModel):
+    """What one of the paper's managers has learnt, as in `ManagerState`."""
+
+    turn: int
+    arms: list[tuple[float, float, float]]
+    actions: list[float]
+
+
 class SavedStory(BaseModel):
     layout: int
     """A place means nothing in a world whose rooms, facts or commands have changed since."""
@@ -50,10 +60,13 @@ class SavedStory(BaseModel):
     turns: list[PlayedTurn] = []
     shares: list[tuple[int, dict[str, float]]] = []
     """The estimate before each of the latest turns, by the number of turns until then."""
+    managers: dict[str, ManagerMemory] = {}
+    """By name, those that an experiment has put in the place of ours."""
 
 
 class OpenStory:
-    def __init__(self, store: Store, name: str, player: str) -> None:
+    def __init__(self, store: Store, name: str, player: str, experiments: Experiments) -> None:
+        self._experiments = experiments
         self._store, self._name, self._player = store, name, player
         self._world = _load_world(WORLDS[name])
         self._is_mine = (stories.c.player == player) & (stories.c.game == name)
@@ -78,7 +91,14 @@ class OpenStory:
         self.taste = StoredTaste.of(self._store, self._name, self._player, self._profile_id)
         self.manager = TasteManager(self._world.kinds, 0, self.taste)
         seed = zlib.crc32(f"{self._player} {self.taste.turns}".encode())
-        self.story = Story(self._world, self.manager, seed=seed)
+        self.participant = self._experiments.admit(self._name, self._player)
+        name = self.participant.arm.manager if self.participant else DEFAULT_MANAGER
+        self._other_manager = None if name == DEFAULT_MANAGER else name
+        self.story = Story(self._world, self._other_manager or self.manager, seed=seed)
+        if memory := self.saved.managers.get(name):
+            state = self.story.manager.state
+            state.policy["turn"], state.actions[:] = memory.turn, memory.actions
+            state.arms[:] = memory.arms
         self.story.go_to(self.saved.place)
         self.story.told.update(self.saved.told)
 
@@ -101,6 +121,9 @@ class OpenStory:
         match response.effect:
             case Effect.TURN:
                 last = story.manager.history[-1]
+                if self._other_manager:
+                    self.manager.observe(last)
+                    saved.managers[self._other_manager] = _memory(story)
                 probe = self.manager.probe
                 turn = PlayedTurn(offered=last.offered, chosen=last.chosen, probe=probe)
                 saved.turns = [*saved.turns, turn][-_MOST_TURNS:]
@@ -124,9 +147,16 @@ class OpenStory:
         change = change.values(version=_new_id(), state=self.saved.model_dump(mode="json"))
         with self._store.database.writing() as connection:
             if with_taste:  # first, as erasing a player also locks the profile before the story
-                self.taste.keep(connection)
+                trial = self.participant.trial() if self.participant else None
+                self.taste.keep(connection, turn_trial(trial, self.story.manager.history[-1]))
             if not connection.execute(change).rowcount:
                 raise ConflictError("The story has changed.")
+
+
+def _memory(story: Story) -> ManagerMemory:
+    state = story.manager.state
+    turn = int(state.policy["turn"][0])
+    return ManagerMemory(turn=turn, arms=state.arms.tolist(), actions=state.actions.tolist())
 
 
 def _beginning(world: World) -> SavedStory:

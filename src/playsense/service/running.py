@@ -15,6 +15,9 @@ from fastapi import FastAPI
 from uvicorn.supervisors import Multiprocess
 
 from playsense.errors import InputError
+from playsense.groups.experiments.design import read_design
+from playsense.groups.experiments.participants import Experiments
+from playsense.groups.experiments.registry import Experiment
 from playsense.groups.tokens import new_token
 from playsense.matches.calibrations import data_folder
 from playsense.profiles.store import Store
@@ -41,11 +44,13 @@ def settings_for(
 
 
 def serve(settings: Settings, host: str, port: int, workers: int) -> None:
+    designs = [*map(read_design, settings.experiments)]
     with Store(settings.database) as store:
         if workers > 1 and store.database.is_sqlite:
             raise InputError("Several workers need PostgreSQL: --database postgresql://…")
+        running = [*Experiments(store, designs).running.values()]
     with _listen(host, port) as listener:
-        _announce(settings, host, listener.getsockname()[1], store.database.name)
+        _announce(settings, host, listener.getsockname()[1], store.database.name, running)
         os.environ[_HANDOVER] = json.dumps(dataclasses.asdict(settings))
         config = uvicorn.Config(
             f"{__name__}:worker",
@@ -126,7 +131,9 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _announce(settings: Settings, host: str, port: int, database: str) -> None:
+def _announce(
+    settings: Settings, host: str, port: int, database: str, experiments: list[Experiment]
+) -> None:
     name = socket.gethostname() if host in ("", "0.0.0.0", "::") else host
     address = f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
     lines = [f"playsense is at {address}  (Ctrl-C stops it)", f"Records are kept in {database}"]
@@ -136,4 +143,9 @@ def _announce(settings: Settings, host: str, port: int, database: str) -> None:
         lines.append(f"Tokens are required. The instructor's is in {data_folder() / 'token'}")
         if sys.stdout.isatty():  # a log is no place for it
             lines.append(f"Sign in with {address}/class.html#token={settings.token}")
+    for it in experiments:
+        joining = f"at {address}/join.html#{it.code}" if it.design.by_link else "by playing"
+        lines.append(f"Players join {it.design.name} {joining}")
+    if experiments:
+        lines.append(f"The results are at {address}/experiment.html")
     print("\n".join(lines), flush=True)

@@ -36,6 +36,8 @@ class Settings:
     """Names, besides its addresses, that the service may be called by."""
     origins: tuple[str, ...] = ()
     """Other sites whose pages may call it."""
+    experiments: tuple[str, ...] = ()
+    """The files of those to run."""
     live_matches: int = 40
     rate: int = 10_000
     """The operator's requests a second."""

@@ -171,4 +171,39 @@ stories = sa.Table(
     sa.Column("state", sa.JSON, nullable=False),
 )
 
+experiments = sa.Table(
+    "experiments",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("design", sa.JSON, nullable=False),
+    sa.Column("code", sa.Text, nullable=False),  # the secret part of its link
+    sa.Column("seed", sa.Text, nullable=False),
+    sa.Column("dealt", sa.Integer, nullable=False),  # the players so far, erased ones included
+    _flag("ended"),
+)
+
+participants = sa.Table(
+    "participants",
+    metadata,
+    sa.Column("player", sa.Text, primary_key=True),
+    sa.Column("experiment", sa.Text, sa.ForeignKey("experiments.id"), primary_key=True),
+    sa.Column("game", sa.Text, nullable=False),
+    sa.Column("arms", sa.JSON, nullable=False),  # in the order that they are played
+    sa.Column("joined", sa.Text, nullable=False),
+    _flag("consented"),
+)
+
+# Each match, or turn of a story, that counts for an experiment. `seq` is that of its event.
+trials = sa.Table(
+    "trials",
+    metadata,
+    _owner(),
+    sa.Column("seq", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("experiment", sa.Text, nullable=False),
+    sa.Column("arm", sa.Text, nullable=False),
+    _flag("finished"),
+    sa.Column("answers", sa.JSON(none_as_null=True)),
+    sa.Column("recording", sa.Text),  # the decisions and the keys
+)
+
 PLAYER_TABLES = [table for table in metadata.sorted_tables if "player" in table.c]

@@ -22,6 +22,14 @@ def serve(
         list[str] | None,
         Option(metavar="NAME", help="Answer to this host name, and require tokens. Repeatable."),
     ] = None,
+    experiment: Annotated[
+        list[str] | None,
+        Option(
+            metavar="FILE",
+            help="Run this experiment, and require tokens: a TOML file, skill-paper or "
+            "preference-paper. Repeatable.",
+        ),
+    ] = None,
     workers: Annotated[int, Option(min=1, help="Processes; several need PostgreSQL.")] = 1,
     live_matches: Annotated[int, Option(min=0, help="The most arena matches a worker runs.")] = 40,
     rate: Annotated[int, Option(min=1, help="The operator's most requests a second.")] = 10_000,
@@ -29,8 +37,9 @@ def serve(
     """Serve the HTTP API, the games' pages and the class view."""
     from playsense.service import running
 
+    # Without tokens every player would be the operator, and could look up their arm.
     settings = running.settings_for(
-        host, tokens=tokens, hosts=allow_host or [], origins=allow_origin or []
+        host, tokens=tokens or bool(experiment), hosts=allow_host or [], origins=allow_origin or []
     )
-    limits = {"live_matches": live_matches, "rate": rate}
-    running.serve(dataclasses.replace(settings, database=database, **limits), host, port, workers)  # type: ignore[arg-type]
+    chosen = {"live_matches": live_matches, "rate": rate, "experiments": tuple(experiment or ())}
+    running.serve(dataclasses.replace(settings, database=database, **chosen), host, port, workers)  # type: ignore[arg-type]

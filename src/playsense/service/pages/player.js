@@ -137,8 +137,8 @@ const tab = (it) =>
 
 byId("title").textContent = name || player;
 fill(byId("games"), played.map(tab));
+if (!game || !query.has("report")) showData();
 if (!game)
   fill(byId("career"), note("Nothing is on your record yet. Play a game, and look again."));
 else if (query.has("report")) await showPastReport(query.get("report"));
 else await showCareer();
-if (!game || !query.has("report")) showData();

@@ -5,7 +5,7 @@ import functools
 import time
 import uuid
 from collections import deque
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, WebSocket
 from pydantic import Field
@@ -17,6 +17,10 @@ from playsense.games.arena.actions import ALL_KEYS, Action, Key
 from playsense.games.arena.arena import Round
 from playsense.games.arena.moves import MOVES, keys_for
 from playsense.games.arena.records import FLOOR, FRAMES_A_SECOND, MAX_ENERGY, STAGE_WIDTH
+from playsense.groups.experiments.blinding import BlindReport
+from playsense.groups.experiments.design import Arm
+from playsense.groups.experiments.participants import Participant
+from playsense.groups.experiments.trials import match_trial
 from playsense.matches.report import Report
 from playsense.profiles.fields import Strict, Target
 from playsense.profiles.playing import match_event, opponent_for
@@ -35,6 +39,7 @@ _PAUSE_AFTER, _LEAVE_AFTER = 0.3, 120.0
 _MOST_QUEUED = 12
 _BUTTONS = Key.A | Key.B | Key.C
 _MOST_BEHIND = 0.1  # a server that has stalled does not race to catch up
+_BETWEEN_ROUNDS = 1.5  # seconds
 
 
 class ArenaHello(Hello):
@@ -78,7 +83,7 @@ class _Keyboard:
 @router.get("/v1/arena", tags=["matches"])
 def describe_arena() -> Json:
     """The stage, the characters and their moves, as a live match's `start` message has them."""
-    return _arena(ArenaHello().seconds)[1]
+    return _arena(Arm())[1]
 
 
 @router.websocket("/v1/games/arena/players/{player}/live")
@@ -87,8 +92,12 @@ async def fight(socket: WebSocket, player: PlayerId) -> None:
         hello, service = await session.sign_in(ArenaHello, player), session.service
         with service.fights.slot_for(player):
             await _await_compiler(session)
-            arena, setup = await asyncio.to_thread(_arena, hello.seconds)
-            live = await asyncio.to_thread(_LiveMatch, service, arena, player, hello.target)
+            participant = await asyncio.to_thread(service.experiments.admit, "arena", player)
+            arm = participant.arm if participant else Arm(seconds=hello.seconds)
+            arena, setup = await asyncio.to_thread(_arena, arm)
+            live = await asyncio.to_thread(
+                _LiveMatch, service, arena, player, hello.target, participant
+            )
             await session.send("start", match=live.id, **setup)
             try:
                 await _play(session, live)
@@ -103,24 +112,40 @@ async def fight(socket: WebSocket, player: PlayerId) -> None:
 
 
 class _LiveMatch:
-    def __init__(self, service: Service, arena: FightingGame, player: str, target: float) -> None:
+    def __init__(
+        self,
+        service: Service,
+        arena: FightingGame,
+        player: str,
+        target: float,
+        participant: Participant | None,
+    ) -> None:
         self._service, self._game, self._player = service, arena.record_name, player
         self._profile_id = service.store.reserve(self._game, player)
-        self._opponent = opponent_for(service.store, arena, player, target=target)
+        self._participant, terms = participant, dict[str, Any](target=target)
+        if participant:
+            terms = service.experiments.opponent_terms(participant.arm)
+        self._opponent = opponent_for(service.store, arena, player, **terms)
         self.match: ArenaMatch = self._opponent.new_match()
         self.id = uuid.uuid4().hex
         """Its id on the record, by which a page that was cut off can ask what became of it."""
         self.resigned = False
 
-    async def save(self, session: SocketSession) -> ReportView | None:
-        if not (self.resigned or self.match.round.key_log):
+    async def save(self, session: SocketSession) -> ReportView | BlindReport | None:
+        if not (self.resigned or self.match.rounds[0].key_log):
             return None
         report = await self._service.search(self._end)
         if await session.token_has_ended(self._player):
             raise ErasedError("This sign-in link has been replaced, or its learner erased.")
         event = match_event(self._opponent, report, event_id=self.id)
-        entry = Entry(self._game, self._player, event, profile_id=self._profile_id)
-        return ReportView.of(self._game, report, await self._service.match_saver.save(entry))
+        trial = await asyncio.to_thread(self._trial, report) if self._participant else None
+        entry = Entry(self._game, self._player, event, profile_id=self._profile_id, trial=trial)
+        view = ReportView.of(self._game, report, await self._service.match_saver.save(entry))
+        return view.blinded() if self._participant else view
+
+    def _trial(self, report: Report) -> Json | None:
+        keys = [keys for played in self.match.rounds for keys in played.key_log]
+        return match_trial(self._participant.trial() if self._participant else None, report, keys)
 
     def _end(self) -> Report:
         """This searches, so it must not run on the thread that keeps all the matches' time."""
@@ -168,22 +193,24 @@ async def _run_frames(session: SocketSession, match: ArenaMatch, keyboard: _Keyb
         before, frame = match.round.frame, match.play_frame(keys)
         pressed, held = keys & ~held & _BUTTONS, keys
         hint = why_no_attack(match.arena, before.p1, frame.p1, pressed) if pressed else None
+        another_round = frame.over and not match.round.over
         await session.send(
             "frame",
             number=frame.number,
-            over=frame.over,
+            over=match.round.over,
             fighters=(frame.p1, frame.p2),
             projectiles=frame.projectiles,
             **({"hint": hint._asdict()} if hint else {}),
+            **({"next_round": len(match.rounds)} if another_round else {}),
         )
-        due += 1 / FRAMES_A_SECOND
+        due += _BETWEEN_ROUNDS if another_round else 1 / FRAMES_A_SECOND
         await asyncio.sleep(due - time.monotonic())
 
 
 @functools.lru_cache(maxsize=8)
-def _arena(seconds: int) -> tuple[FightingGame, Json]:
+def _arena(terms: Arm) -> tuple[FightingGame, Json]:
     """Return an arena, and all that a page needs to draw it and to list its moves."""
-    arena = FightingGame(seconds=seconds)
+    arena = FightingGame(hp=terms.hp, seconds=terms.seconds, rounds=terms.rounds)
     fields = ["length", "startup", "active", "hit_damage", "start_energy", "height", "reach"]
     characters = [
         {
@@ -214,6 +241,7 @@ def _arena(seconds: int) -> tuple[FightingGame, Json]:
         "hp": arena.hp,
         "energy": MAX_ENERGY,
         "frames": arena.frames,
+        "rounds": arena.rounds,
         "actions": [action.name for action in Action],
         "characters": characters,
         "moves": moves,

@@ -2,7 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, TypeAlias
 
 from fastapi import APIRouter, Body, Depends, Path, Query, Request, Response
 
@@ -14,7 +14,7 @@ from playsense.groups.progress import Overview
 from playsense.groups.roster import Columns, read_roster
 from playsense.profiles.fields import Label, Name, Strict
 from playsense.profiles.store import Store
-from playsense.service.bodies import example
+from playsense.service.bodies import csv_file, example, gives
 from playsense.service.context import Operator, PlayerId
 from playsense.tables import csv_text, workbook_bytes
 
@@ -30,15 +30,6 @@ ChosenColumns: TypeAlias = Annotated[Columns, Depends()]
 _FILE = {"schema": {"type": "string"}, "example": "player,name,group\np1,Learner 1,A\n"}
 _ROSTER = {"requestBody": {"required": True, "content": {"text/csv": _FILE}}}
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-
-
-def _gives(media_type: str) -> dict[str, Any]:
-    return {"response_class": Response, "responses": {200: {"content": {media_type: {}}}}}
-
-
-def _csv_file(text: str) -> Response:
-    """Without the byte-order mark, Excel garbles accents."""
-    return Response(text.encode("utf-8-sig"), media_type="text/csv")
 
 
 @dataclass(frozen=True)
@@ -167,13 +158,13 @@ def deal_groups(
     return read_class(service, class_id)
 
 
-@router.post("/{class_id}/links.csv", **_gives("text/csv"))
+@router.post("/{class_id}/links.csv", **gives("text/csv"))
 def issue_links(service: Operator, class_id: ClassId, request: Request) -> Response:
     """Make a sign-in link for every learner. Their old links stop working."""
-    return _csv_file(csv_text(_new_links(service.store, class_id, request)))
+    return csv_file(csv_text(_new_links(service.store, class_id, request)))
 
 
-@router.post("/{class_id}/links.xlsx", **_gives(_XLSX))
+@router.post("/{class_id}/links.xlsx", **gives(_XLSX))
 def issue_links_for_excel(service: Operator, class_id: ClassId, request: Request) -> Response:
     """The same as links.csv, as a workbook."""
     links = _new_links(service.store, class_id, request)
@@ -188,19 +179,19 @@ def _new_links(store: Store, class_id: str, request: Request) -> dict[str, list[
     return {"player": players, "name": [it.name for it in members], "link": links}
 
 
-@router.get("/{class_id}/class.xlsx", **_gives(_XLSX))
+@router.get("/{class_id}/class.xlsx", **gives(_XLSX))
 def export_workbook(service: Operator, class_id: ClassId) -> Response:
     """The learners, the groups and the matches, with ids as text and times as dates."""
     return Response(sheets.workbook(service.store, class_id), media_type=_XLSX)
 
 
-@router.get("/{class_id}/groups.csv", **_gives("text/csv"))
+@router.get("/{class_id}/groups.csv", **gives("text/csv"))
 def export_groups(service: Operator, class_id: ClassId) -> Response:
     """One row a learner: group, target, rating and progress."""
-    return _csv_file(sheets.groups_csv(service.store, class_id))
+    return csv_file(sheets.groups_csv(service.store, class_id))
 
 
-@router.get("/{class_id}/curves.csv", **_gives("text/csv"))
+@router.get("/{class_id}/curves.csv", **gives("text/csv"))
 def export_curves(service: Operator, class_id: ClassId) -> Response:
     """One row a match: its result, and the rating after it."""
-    return _csv_file(sheets.curves_csv(service.store, class_id))
+    return csv_file(sheets.curves_csv(service.store, class_id))

@@ -1,5 +1,6 @@
 """A game's content, attempts and picks in; what each player should get next out."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -13,6 +14,7 @@ from playsense.content.picks import checked_pick
 from playsense.errors import InputError
 from playsense.profiles.answers import Answer, AttemptAnswer
 from playsense.profiles.contents import StoredContent
+from playsense.profiles.directors import Directed
 from playsense.profiles.events import AttemptEvent, PickEvent, Span
 from playsense.profiles.fields import Kinds, Number, Signed, Strict, Target, Text
 from playsense.service.bodies import example
@@ -140,6 +142,8 @@ def read_next(context: PlayerOrOperator, among: _Among) -> NextView:
     offer = read_offer(context, among, 1)
     if not offer.items:
         return NextView(None, None, None)
+    if context.blind:
+        return NextView(offer.items[0], None, None)
     return NextView(offer.items[0], offer.chances[0], offer.why[0])
 
 
@@ -148,8 +152,10 @@ def read_offer(
     context: PlayerOrOperator, among: _Among, count: Annotated[int, Query(ge=1, le=64)] = 3
 ) -> OfferView:
     """Items for the player to pick from, each with its expected result and the reason for it."""
-    with context.service.store.directors.reading(context.game, context.player) as known:
+    with _directed(context) as known:
         items = known.director.offer(count, among=among or None)
+        if context.blind:  # the chances would show the target
+            return OfferView(items, [], [])
         chances, why = map(known.director.chance, items), map(known.director.why, items)
         return OfferView(items, list(chances), list(why))
 
@@ -157,10 +163,15 @@ def read_offer(
 @router.get(PLAYER + "/director")
 def read_director(context: PlayerOrOperator) -> DirectorView:
     """How much the player likes each tag, in logits, and the shifts of their favourite."""
-    with context.service.store.directors.reading(context.game, context.player) as known:
+    with _directed(context) as known:
         director, shifts = known.director, list(known.shifts)
         counts = director.attempts, director.picks
         return DirectorView(*counts, director.target, director.likes(), shifts)
+
+
+def _directed(context: PlayerContext) -> AbstractContextManager[Directed]:
+    directors = context.service.store.directors
+    return directors.reading(context.game, context.player, context.arm().target)
 
 
 def _check(context: PlayerContext, offered: Any, chosen: Any) -> None:

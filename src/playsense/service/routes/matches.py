@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 from fastapi import APIRouter, Path
 from pydantic import Field
 
+from playsense.groups.experiments.blinding import BlindReport
 from playsense.profiles.fields import Count, Strict, Target
 from playsense.service.bodies import ReportView, example
 from playsense.service.context import PLAYER, PlayerContext, PlayerOrOperator
@@ -41,7 +42,7 @@ class MatchView:
     moves: list[int]
     legal: list[int]
     board: str
-    report: ReportView | None
+    report: ReportView | BlindReport | None
 
 
 @router.post("", response_model=MatchView)
@@ -85,14 +86,15 @@ async def _run(
 ) -> Any:
     def work() -> MatchView | None:
         found = step(turn_game(context.game), context.player, **arguments)
-        return _view(found) if found else None
+        return _view(found, blind=context.blind) if found else None
 
     with context.service.searches.slot_for(context.player):
         return await context.service.search(work)
 
 
-def _view(found: OpenMatch) -> MatchView:
+def _view(found: OpenMatch, *, blind: bool) -> MatchView:
     match, kept = found.match, found.answer
+    report = ReportView.of(match.board.rules.name, match.report(), kept) if kept else None
     return MatchView(
         id=found.id,
         turn=len(found.played),
@@ -100,5 +102,5 @@ def _view(found: OpenMatch) -> MatchView:
         moves=list(match.board.moves),
         legal=match.legal_moves(),
         board=str(match),
-        report=ReportView.of(match.board.rules.name, match.report(), kept) if kept else None,
+        report=report.blinded() if report and blind else report,
     )

@@ -9,9 +9,11 @@ from pydantic_core import from_json
 
 from playsense.errors import InputError
 from playsense.groups import classes, players, tokens
+from playsense.groups.experiments.blinding import BlindExport, BlindReport, blind_export
 from playsense.profiles import reports, transfer
 from playsense.profiles.fields import LONGEST_ID, Label
 from playsense.profiles.store import Store
+from playsense.service.bodies import GAME_PAGES
 from playsense.service.context import (
     PLAYER,
     Anyone,
@@ -22,13 +24,9 @@ from playsense.service.context import (
     caller_of,
 )
 from playsense.service.settings import IMPORT_BYTES
-from playsense.story import WORLDS
 
 router = APIRouter(tags=["players"])
 
-_PAGES = {"arena": "./", "connect-four": "connect-four.html"} | {
-    world: f"story.html?world={world}" for world in WORLDS
-}
 _AN_EXPORT = {"format": "playsense.profile", "version": 1, "game": "town", "player": "p3"}
 _BODY = {"schema": {"type": "object"}, "example": _AN_EXPORT | {"events": []}}
 
@@ -42,6 +40,8 @@ class Status:
     problem: str | None
     """Why it is not ready, if its warm-up has failed."""
     live_matches: int
+    experiments: list[str]
+    """The games in which one is running."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,8 @@ async def read_status(service: Anyone, request: Request) -> Status:
     """Who is calling, whether tokens are needed, and whether all the code has been compiled."""
     needed = service.settings.token is not None
     ready, problem = service.warm_up.everything.done(), service.warm_up.problem
-    return Status(caller_of(request).learner, needed, ready, problem, service.fights.taken)
+    load, games = service.fights.taken, [*service.experiments.running]
+    return Status(caller_of(request).learner, needed, ready, problem, load, games)
 
 
 @router.get(PLAYER + "/reports")
@@ -93,14 +94,17 @@ def read_career(context: PlayerOrOperator) -> reports.Career:
 
 
 @router.get(PLAYER + "/reports/{match_id}")
-def read_report(context: PlayerOrOperator, match_id: Label) -> reports.PastReport:
+def read_report(context: PlayerOrOperator, match_id: Label) -> reports.PastReport | BlindReport:
     """One match in the player's terms: why the rating moved, the mistakes and how it went."""
-    return reports.past_report(context.service.store, context.game, context.player, match_id)
+    it = reports.past_report(context.service.store, context.game, context.player, match_id)
+    return BlindReport.of(match_id, it.game, it.result, it.left) if context.blind else it
 
 
 @router.get(PLAYER + "/export")
-def export_profile(context: PlayerOrOperator) -> transfer.ProfileExport:
+def export_profile(context: PlayerOrOperator) -> transfer.ProfileExport | BlindExport:
     """Every event of a player in one game, in order."""
+    if context.blind:
+        return blind_export(context.service.store, context.player, context.game)
     return transfer.export_profile(context.service.store, context.game, context.player)
 
 
@@ -116,7 +120,10 @@ def read_player(service: Anyone, request: Request, player: PlayerId) -> PlayerVi
     caller_of(request).check_access(player)
     store = service.store
     place = classes.class_of(store, player)
-    name, page = (place[2].name, _PAGES.get(place[1].game)) if place else ("", None)
+    name, page = (place[2].name, GAME_PAGES.get(place[1].game)) if place else ("", None)
+    if service.blinds(caller_of(request)):  # the full count would show a story's probes
+        shown = {game: len(it) for game, it in blind_export(store, player).games.items()}
+        return PlayerView(player, name, shown, page, assigned=True)
     return PlayerView(player, name, store.games(player), page, store.target(player) is not None)
 
 
@@ -131,9 +138,13 @@ def check_name(service: Operator, name: Annotated[str, Query(examples=["p1"])]) 
 
 
 @router.get("/v1/players/{player}/export")
-def export_player(service: Anyone, request: Request, player: PlayerId) -> players.PlayerExport:
+def export_player(
+    service: Anyone, request: Request, player: PlayerId
+) -> players.PlayerExport | BlindExport:
     """All that is stored about a player, in every game."""
     caller_of(request).check_access(player)
+    if service.blinds(caller_of(request)):
+        return blind_export(service.store, player)
     return players.export_player(service.store, player)
 
 

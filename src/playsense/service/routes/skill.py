@@ -39,7 +39,8 @@ class RatingView:
 class DifficultyView:
     next: str | int | float
     rating: LevelRating
-    target: float
+    target: float | None
+    """Null for a player who is in an experiment, if they ask with their own token."""
     matches: int
 
 
@@ -123,7 +124,11 @@ def read_difficulty(context: PlayerOrOperator) -> DifficultyView:
     profile.come_back()
     if (known := profile.difficulty) is None:
         raise NotFoundError("No difficulty levels have been named for this player.")
-    return DifficultyView(known.next(), known.rating(), known.target, known.matches)
+    arm = context.arm()
+    level = known.next() if arm.level is None else arm.level
+    return DifficultyView(
+        level, known.rating(), None if context.blind else known.target, known.matches
+    )
 
 
 @router.get(PLAYER + "/rating")

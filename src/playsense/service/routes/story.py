@@ -1,6 +1,7 @@
 """A built-in text world over a WebSocket. The player's place and taste outlive the connection."""
 
 import asyncio
+import dataclasses
 from typing import Annotated
 
 from fastapi import APIRouter, WebSocket
@@ -18,6 +19,7 @@ from playsense.story import WORLDS, prose
 router = APIRouter()
 
 _LEAVE_AFTER = 1800.0
+_PLAIN_FIELDS = "text", "kind", "target", "leads_to"
 
 
 class Typed(Strict):
@@ -28,7 +30,7 @@ class Typed(Strict):
 def _scene(opened: OpenStory) -> Json:
     story, saved = opened.story, opened.saved
     scene, taste = story.scene(), TasteView.of(opened.taste)
-    return {
+    shown = {
         "title": story.world.title,
         "reply": saved.log[-1].reply,
         "log": saved.log,
@@ -42,6 +44,12 @@ def _scene(opened: OpenStory) -> Json:
         "turns": saved.turns,
         "shares": [*saved.shares, (taste.turns, opened.shares())],
     }
+    if opened.participant is None:
+        return shown
+    # What the manager has added would tell a participant their arm.
+    commands = [{it: getattr(command, it) for it in _PLAIN_FIELDS} for command in scene.commands]
+    plain = {"scene": dataclasses.asdict(scene) | {"commands": commands}}
+    return shown | plain | {"added": [], "probe": None, "turns": []}
 
 
 def _answer(opened: OpenStory, command: str | None) -> Json:
@@ -49,6 +57,7 @@ def _answer(opened: OpenStory, command: str | None) -> Json:
         opened.load()
         return _scene(opened)
     reply, turn = opened.answer(command)
+    turn = None if opened.participant else turn
     return _scene(opened) | {"said": command, "reply": reply} | ({"turn": turn} if turn else {})
 
 
@@ -59,7 +68,8 @@ async def tell(socket: WebSocket, game: GameId, player: PlayerId) -> None:
         if game not in WORLDS:
             raise NotFoundError(f"The worlds are {', '.join(WORLDS)}.")
         with session.service.stories.slot_for(player):
-            story = await asyncio.to_thread(OpenStory, session.service.store, game, player)
+            store, experiments = session.service.store, session.service.experiments
+            story = await asyncio.to_thread(OpenStory, store, game, player, experiments)
             scene = await asyncio.to_thread(_scene, story)
             while True:
                 await session.send("scene", **scene)

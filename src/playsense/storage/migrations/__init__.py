@@ -3,12 +3,15 @@
 import sqlalchemy as sa
 
 _FIRST = {"profiles", "events", "snapshots", "ratings", "classes", "tokens", "open_matches"}
+_EXPERIMENTS = {"experiments", "participants", "trials"}
 
 # Each revision's tables. They are listed here so that opening a current database needs no Alembic.
 TABLES = {
     "0001": _FIRST | {"learners"},
     "0002": _FIRST | {"learners"},
-    "0003": _FIRST | {"assignments", "contents", "enrolments", "former_learners", "stories"},
+    "0003": _FIRST
+    | {"assignments", "contents", "enrolments", "former_learners", "stories"}
+    | _EXPERIMENTS,
 }
 REVISIONS = tuple(TABLES)
 

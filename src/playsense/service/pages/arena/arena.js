@@ -20,7 +20,7 @@ const COUNTDOWN = [
   ["FIGHT", 500],
 ];
 
-const { player } = await enter("Arena");
+const { player } = await enter("Arena", "arena");
 const seconds = Number(new URLSearchParams(location.search).get("seconds") ?? 60);
 const canvas = byId("stage");
 const target = await offerDifficulty("arena", player);
@@ -121,6 +121,7 @@ const HANDLERS = {
     if (frames.push(frame) === 1) rememberMatch();
     stage.show(frame);
     if (frame.hint) showHint(frame.hint);
+    stage.announcement = frame.next_round ? `ROUND ${frame.next_round}` : "";
     if (!frame.over) return;
     stage.announcement = frame.fighters.some(({ hp }) => hp <= 0) ? "K.O." : "TIME";
     enterPhase("judging");
@@ -152,7 +153,7 @@ function showHint({ cause, words }) {
 async function conclude(report, status) {
   sessionStorage.removeItem(unreported);
   stage.announcement = "";
-  enterPhase("idle", [verdict(report), status, "Fight again"]);
+  enterPhase("idle", [verdict(report), report.withheld ? "" : status, "Fight again"]);
   const again = html("button", { class: "primary", onclick: begin }, "Play again");
   await showReport(report, player, reportView(stage.setup, frames), again);
 }

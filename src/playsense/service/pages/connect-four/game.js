@@ -10,7 +10,7 @@ const GAME = "connect-four";
 const FALL_MS = 380;
 const OUT_OF_DATE = [404, 409, 422]; // the match was replaced, has moved on, or is over
 
-const { player } = await enter("Connect Four");
+const { player } = await enter("Connect Four", GAME);
 const address = path`games/${GAME}/players/${player}/matches`;
 const otherTabs = new BroadcastChannel(address);
 const buttons = COLUMNS.map((it) => html("button", { class: "column", onclick: () => drop(it) }));
@@ -35,8 +35,9 @@ async function show(next, news = "") {
   const replied = moves.length > 0 && owner(moves.length - 1, player_side) === "theirs";
   draw(match, replied ? "marked falling" : "marked");
   const reply = replied ? `The opponent played column ${moves.at(-1) + 1}. ` : "";
+  const below = report?.withheld ? "" : " Your report is below.";
   byId("status").textContent =
-    news + (report ? `${verdict(report)}. Your report is below.` : `${reply}Your move.`);
+    news + (report ? `${verdict(report)}.${below}` : `${reply}Your move.`);
   byId("resign").hidden = !isUnderWay(match);
   byId("starts").hidden = byId("difficulty").disabled = isUnderWay(match);
   byId("report").hidden = true;

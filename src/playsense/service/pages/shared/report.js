@@ -30,6 +30,13 @@ export const readReport = (game, player, id) =>
  * `moment(mistake, report)` gives a picture, a title and what was better. `more` goes by the heading.
  */
 export async function showReport(report, player, view, more) {
+  dispatchEvent(new Event("played"));
+  if (report.withheld) {
+    const heading = html("h2", { class: "verdict" }, verdict(report));
+    const parts = [html("div", { class: "row wide" }, heading, more), note(report.withheld)];
+    fill(byId("report"), parts).hidden = false;
+    return;
+  }
   const address = path`games/${report.game}/players/${player}`;
   const [history, mastery, ...added] = await Promise.all([
     ...["history", "mastery"].map((part) => insist("GET", `${address}/${part}`)),

@@ -1,5 +1,6 @@
 // Who is playing, and the page's header. Pages also reach the service through this module.
 
+import { takePart } from "../experiment/taking-part.js";
 import { call, complain, insist, path } from "./connection.js";
 import { fill, html, isTyping, note, openDialog } from "./dom.js";
 
@@ -11,7 +12,9 @@ const PAGES = {
   Story: "story.html",
   "My record": "player.html",
   Class: "class.html",
+  Experiments: "experiment.html",
 };
+const OPERATORS_PAGES = ["Class", "Experiments"];
 
 // A sign-in link carries its token after the #, which a browser never sends. It lasts for the tab.
 function takeToken() {
@@ -37,7 +40,7 @@ function signIn(token) {
 }
 
 /** Draw the header, and return the service's status with the `player`. */
-export async function enter(page) {
+export async function enter(page, game) {
   const status = await insist("GET", "status").catch(askForToken);
   const { arriving } = sessionStorage;
   delete sessionStorage.arriving;
@@ -45,7 +48,8 @@ export async function enter(page) {
   // Each tab keeps its player, whatever name is typed in another.
   const player = status.learner ?? (sessionStorage.player ??= localStorage.player ?? "guest");
   const links = Object.entries(PAGES)
-    .filter(([name]) => name !== "Class" || !status.learner)
+    .filter(([name]) => !OPERATORS_PAGES.includes(name) || !status.learner)
+    .filter(([name]) => name !== "Experiments" || name === page || status.experiments.length)
     .map(([name, href]) =>
       html("a", { href, "aria-current": name === page ? "page" : null }, name),
     );
@@ -56,9 +60,11 @@ export async function enter(page) {
     html("nav", {}, links),
     status.learner
       ? html("span", { class: "who note" }, who)
-      : page !== "Class" && html("button", { class: "who", onclick: () => askName(player) }, who),
+      : !OPERATORS_PAGES.includes(page) &&
+        html("button", { class: "who", onclick: () => askName(player) }, who),
     status.tokens && html("button", { onclick: signOut }, "Sign out"),
   );
+  if (status.experiments.includes(game)) takePart(game, player);
   return { ...status, player };
 }
 

@@ -12,8 +12,8 @@ const OTHER_WORLD = {
 const REFRESH_MS = 60_000;
 const DOUBLE_CLICK = { milliseconds: 500, pixels: 24 };
 
-const { player } = await enter("Story");
 const world = new URLSearchParams(location.search).get("world") ?? "station";
+const { player } = await enter("Story", world);
 const address = path`games/${world}/players/${player}/story`;
 const socket = stayConnected(address, {}, show);
 const otherTabs = new BroadcastChannel(address);
@@ -41,6 +41,7 @@ function show(message) {
   tell(log);
   if (said === undefined) return;
   otherTabs.postMessage("changed");
+  dispatchEvent(new Event("played"));
   if (reply !== log.at(-1).reply) complain(reply, address);
 }
 

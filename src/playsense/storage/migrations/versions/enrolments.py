@@ -34,6 +34,7 @@ def upgrade() -> None:
     expires = (datetime.now(UTC) + timedelta(days=7)).isoformat(timespec="seconds")
     op.execute(sa.text("UPDATE open_matches SET expires = :at").bindparams(at=expires))
     _move_learners()
+    _add_experiments()
     op.create_table(
         "stories",
         *_texts("player game version"),
@@ -48,6 +49,36 @@ def upgrade() -> None:
         sa.Column("content", sa.LargeBinary, nullable=False),
         sa.Column("fitted_events", sa.BigInteger, nullable=False),
         sa.PrimaryKeyConstraint("game"),
+    )
+
+
+def _add_experiments() -> None:
+    op.create_table(
+        "experiments",
+        *_texts("id code seed"),
+        sa.Column("design", sa.JSON, nullable=False),
+        sa.Column("dealt", sa.Integer, nullable=False),
+        _flag("ended", sa.false()),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "participants",
+        *_texts("player experiment game joined"),
+        sa.Column("arms", sa.JSON, nullable=False),
+        _flag("consented", sa.false()),
+        sa.PrimaryKeyConstraint("player", "experiment"),
+        sa.ForeignKeyConstraint(["experiment"], ["experiments.id"]),
+    )
+    op.create_table(
+        "trials",
+        sa.Column("profile_id", _Id, nullable=False),
+        sa.Column("seq", sa.Integer, nullable=False),
+        *_texts("experiment arm"),
+        _flag("finished", sa.false()),
+        sa.Column("answers", sa.JSON),
+        sa.Column("recording", sa.Text),
+        sa.PrimaryKeyConstraint("profile_id", "seq"),
+        sa.ForeignKeyConstraint(["profile_id"], ["profiles.id"], ondelete="CASCADE"),
     )
 
 
