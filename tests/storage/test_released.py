@@ -1,5 +1,6 @@
 """A database and exports that b4eea03 wrote open whole. Its own readings are kept beside them."""
 
+import gzip
 import json
 import shutil
 from pathlib import Path
@@ -11,6 +12,7 @@ import playsense
 from playsense.groups import classes, players, progress, tokens
 from playsense.profiles.events import EVENTS
 from playsense.profiles.store import Store
+from playsense.profiles.stored_matches import stored_matches
 from playsense.service.open_matches import OpenMatches
 from playsense.storage import migrations
 
@@ -56,7 +58,21 @@ def check_record(store, game, player):
         assert profile.taste.recommend() == expected["favourite"]
     if curve:  # today's models rate the same evidence, so a rating may move a little
         rating, low, high = expected["rating"]
-        assert curve[-1].rating.elo == pytest.approx(rating, abs=(high - low) / 5)
+        assert low < curve[-1].rating.elo < high
+        if game != "connect-four":  # whose scale is remade for another opponent; see below
+            assert curve[-1].rating.elo == pytest.approx(rating, abs=(high - low) / 5)
+
+
+def test_stored_board_matches_get_the_same_rating_on_the_released_scale(released):
+    states = json.loads(gzip.decompress((RELEASED / "saved.json.gz").read_bytes()))
+    skill = playsense.Skill(
+        playsense.Calibration.from_json(states["calibration/connect-four"]["state"])
+    )
+    for player, match in stored_matches(released, "connect-four"):
+        if player == "007":
+            skill.record(match)
+    expected = CONTENTS["records"]["007"]["connect-four"]["rating"]
+    assert list(vars(skill.rating()).values()) == pytest.approx(expected, abs=1)
 
 
 def test_every_record_opens_and_can_be_added_to(released):

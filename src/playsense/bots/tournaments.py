@@ -10,7 +10,7 @@ from playsense.bots.sparring import play_bots
 from playsense.compiled import Stream, new_stream, random_below, random_normal
 from playsense.matches.game import Game
 from playsense.parallel import spread
-from playsense.skill.bradley_terry import fit_bradley_terry
+from playsense.skill.bradley_terry import TableParameters, fit_bradley_terry
 from playsense.skill.calibration import MEDIUM_ELO
 from playsense.skill.evidence import Evidence
 from playsense.skill.rating import Rating
@@ -86,7 +86,9 @@ def _play(
 
 def ladder_ratings(games: Sequence[Played]) -> dict[str, Rating]:
     """Rate the bots, best first, on the scale that puts the Medium bot at 1500."""
-    ratings = fit_bradley_terry((game.first, game.second, game.result) for game in games).ratings
+    # Its close games look like a ladder's, but its round robin already ties the ends together.
+    results = ((game.first, game.second, game.result) for game in games)
+    ratings = fit_bradley_terry(results, TableParameters(ladder_mixing=0)).ratings
     medium = ratings["medium"].elo
     return {
         bot: Rating(*(elo - medium + MEDIUM_ELO for elo in vars(rating).values()))

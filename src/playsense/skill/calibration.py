@@ -106,9 +106,10 @@ class Calibration(Saveable):
         return float(np.interp(elo, self.matched.ys, self.matched.xs))
 
     def model_for(self, kind: str) -> SignalModel | None:
-        """A scale with no model of first matches reads them as it does any live one."""
-        live = self.signal_models.get("live") if kind == "first" else None
-        return self.signal_models.get(kind, live)
+        """Version 0.1.0's board opponent played otherwise, so its effort meant something else. Its
+        matches on a later scale, and later matches on its scales, are read by their moves alone."""
+        by_moves = self.signal_models.get("recorded") if kind != "effort" else None
+        return self.signal_models.get(kind, by_moves)
 
     def graded(self, evidence: Evidence) -> Evidence:
         """Add the signals that this scale's own choice model finds in the player's turns."""

@@ -12,7 +12,7 @@ from playsense.decision import Choice
 from playsense.saving import Json
 
 Signals: TypeAlias = dict[str, float]
-Kind: TypeAlias = Literal["live", "first", "effort", "recorded"]
+Kind: TypeAlias = Literal["live", "first", "settled", "effort", "recorded"]
 
 OWN = "own_"  # begins the name of each signal that comes from a review of the player's moves
 EVEN_SPREAD = 0.05  # added to the spread of the values, so that a level position says little
@@ -47,8 +47,11 @@ class Evidence:
     decisions: int = 0
     """How many the signals rest on."""
     kind: Kind = "live"
-    """Against the even opponent; the same while it sizes up a stranger; the same without the
-    player's moves; or against anyone."""
+    """Which of a scale's signal models reads it.
+
+    "live" is against the even opponent, "effort" the same without the player's moves, and
+    "recorded" against anyone. On a board, a live match is a stranger's "first", or "settled".
+    """
     turns: list[ReviewedTurn] = field(default_factory=list, repr=False)
     levelling: float = 0.0
     """How far our opponent left its strength to keep the game level, from 0 to 1."""

@@ -107,7 +107,9 @@ class TurnMatch(Match):
             return own
         signals = own.signals | effort_signals(self.decisions)
         signals["length"] = math.log(len(self.board.moves))
-        return dataclasses.replace(own, signals=signals, kind="first" if bare.levelling else "live")
+        return dataclasses.replace(
+            own, signals=signals, kind="first" if bare.levelling else "settled"
+        )
 
     def review(self) -> list[Choice]:
         return self._review()[0]
