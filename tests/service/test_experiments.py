@@ -184,6 +184,38 @@ def test_a_story_runs_the_arms_manager_and_hides_it(lab, cli, tmp_path):
     assert sum(pulls for pulls, _, _ in state["managers"]["thompson"]["arms"]) == 3
 
 
+def test_the_story_and_the_board_ask_their_questions_once(lab, page):
+    def take_part(name):
+        page.goto(link(lab, name))
+        page.get_by_role("button", name="Take part").click()
+        expect(page.locator("nav")).to_contain_text("1 of 2")
+        return page.locator(".who strong").inner_text()
+
+    def answer(name, player):
+        page.get_by_role("radio", name="2").check()
+        with page.expect_response("**/answers"):
+            page.get_by_role("button", name="Send").click()
+        page.reload()
+        expect(page.locator("nav")).to_contain_text("2 of 2")
+        expect(page.get_by_role("dialog")).to_have_count(0)
+        assert [it["score"] for it in table(lab, name, "answers", player)] == ["2"]
+
+    player = take_part("walk")
+    expect(page.get_by_text("What it thinks you like")).to_be_hidden()
+    for turn in 1, 2, 3:
+        page.get_by_label("Command").fill("wait")
+        page.keyboard.press("Enter")
+        expect(page.locator(".said")).to_have_count(turn)
+    answer("walk", player)
+
+    player = take_part("board")
+    expect(page.locator("#board")).to_have_attribute("aria-busy", "false")
+    page.get_by_role("button", name="Column 1").click()
+    page.locator("#resign").click()
+    page.get_by_role("dialog").get_by_role("button", name="Give up").click()
+    answer("board", player)
+
+
 def test_a_games_players_join_by_playing_and_get_their_arms_level(lab, player):
     def post(route, **body):
         return lab.http.post(f"/v1/games/locks/players/{player}/{route}", json=body).json()
@@ -200,7 +232,7 @@ def test_a_games_players_join_by_playing_and_get_their_arms_level(lab, player):
     assert_blind(lab, token, player, "locks")
 
 
-def test_scored_moves_are_compared_by_arm_once_there_are_enough_players(lab, cli, tmp_path):
+def test_scored_moves_are_compared_by_arm_once_there_are_enough_players(lab, cli, tmp_path, page):
     def win_rates():
         return lab.http.get("/v1/experiments/moves").json()["measures"][0]["arms"]
 
@@ -216,6 +248,9 @@ def test_scored_moves_are_compared_by_arm_once_there_are_enough_players(lab, cli
     found = win_rates()["even"]["difference"]
     assert found["verdict"] == "higher" and found["players"] == 6
     assert found["estimate"] == pytest.approx(0.6, abs=0.07)
+    page.goto(f"{lab.url}/experiment.html?name=moves#token={TOKEN}")
+    row = page.get_by_role("row", name="aiming at 83%")
+    expect(row).to_contain_text(re.compile(r"\+\d+ points \(\+\d+ to \+\d+\): higher"))
     players = lab.http.get("/v1/experiments/moves").json()["players"]
     frozen = next(it["player"] for it in players if it["arm"] == "frozen")
     tables = exported(lab, cli, "moves", tmp_path, frozen)

@@ -92,6 +92,7 @@ class OpenStory:
         self.manager = TasteManager(self._world.kinds, 0, self.taste)
         seed = zlib.crc32(f"{self._player} {self.taste.turns}".encode())
         self.participant = self._experiments.admit(self._name, self._player)
+        self.blind = self._experiments.blinds(self._player, self._name)
         name = self.participant.arm.manager if self.participant else DEFAULT_MANAGER
         self._other_manager = None if name == DEFAULT_MANAGER else name
         self.story = Story(self._world, self._other_manager or self.manager, seed=seed)

@@ -126,6 +126,7 @@ class _LiveMatch:
         if participant:
             terms = service.experiments.opponent_terms(participant.arm)
         self._opponent = opponent_for(service.store, arena, player, **terms)
+        self._blind = service.experiments.blinds(player, "arena")
         self.match: ArenaMatch = self._opponent.new_match()
         self.id = uuid.uuid4().hex
         """Its id on the record, by which a page that was cut off can ask what became of it."""
@@ -141,7 +142,7 @@ class _LiveMatch:
         trial = await asyncio.to_thread(self._trial, report) if self._participant else None
         entry = Entry(self._game, self._player, event, profile_id=self._profile_id, trial=trial)
         view = ReportView.of(self._game, report, await self._service.match_saver.save(entry))
-        return view.blinded() if self._participant else view
+        return view.blinded() if self._blind else view
 
     def _trial(self, report: Report) -> Json | None:
         keys = [keys for played in self.match.rounds for keys in played.key_log]

@@ -44,7 +44,7 @@ def _scene(opened: OpenStory) -> Json:
         "turns": saved.turns,
         "shares": [*saved.shares, (taste.turns, opened.shares())],
     }
-    if opened.participant is None:
+    if not opened.blind:
         return shown
     # What the manager has added would tell a participant their arm.
     commands = [{it: getattr(command, it) for it in _PLAIN_FIELDS} for command in scene.commands]
@@ -57,7 +57,7 @@ def _answer(opened: OpenStory, command: str | None) -> Json:
         opened.load()
         return _scene(opened)
     reply, turn = opened.answer(command)
-    turn = None if opened.participant else turn
+    turn = None if opened.blind else turn
     return _scene(opened) | {"said": command, "reply": reply} | ({"turn": turn} if turn else {})
 
 

@@ -18,7 +18,8 @@ const chosen =
 
 const cells = (tag, contents) => contents.map((it) => html(tag, {}, it));
 const tableRow = (contents) => html("tr", {}, cells("td", contents));
-const number = (value) => (value == null ? "–" : String(+value.toFixed(2)).replace("-", "−"));
+const number = (value) =>
+  value == null ? "–" : String(+value.toFixed(Math.abs(value) < 100 ? 2 : 0)).replace("-", "−");
 const spelled = ({ is_share }, value) => (is_share ? percent(value) : number(value));
 
 function table(headings, rows) {
