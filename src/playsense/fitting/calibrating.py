@@ -97,23 +97,29 @@ def play_games(game: Game[Any], effort: int, seed: int) -> tuple[dict[str, Ratin
     crowd = game.bots.crowd(round(_CROWD * effort**0.5))
     games = _tournament(game, crowd, plan, effort, seed)
     ratings = ladder_ratings(games)
-
-    def sample(bot: str, evidence: Evidence) -> Sample:
-        return Sample(bot, family(bot), ratings[bot].elo, evidence, ratings[bot].sd)
-
     samples = [
-        sample(bot, evidence)
+        _sample(bot, ratings[bot], evidence)
         for played in games
         for bot, evidence in zip((played.first, played.second), played.evidence, strict=False)
     ]
+    return ratings, samples + meet_opponent(game, ratings, plan.live, seed)
+
+
+def meet_opponent(
+    game: Game[Any], ratings: dict[str, Rating], matches: int, seed: int
+) -> list[Sample]:
+    """Have each bot play so many matches against our opponent, in short series."""
     frozen = _elo_by_strength(ratings)
     jobs: list[_Meeting] = []
-    for (bot, rating), start in itertools.product(ratings.items(), range(0, plan.live, _SERIES)):
+    for (bot, rating), start in itertools.product(ratings.items(), range(0, matches, _SERIES)):
         even = float(np.interp(rating.elo, sorted(frozen.values()), sorted(frozen)))
-        jobs.append((game, bot, even, min(plan.live - start, _SERIES), seed, len(jobs)))
-    for job, series in zip(jobs, spread(_meet, jobs, label="Against the opponent"), strict=True):
-        samples += [sample(job[1], match) for match in series]
-    return ratings, samples
+        jobs.append((game, bot, even, min(matches - start, _SERIES), seed, len(jobs)))
+    met = zip(jobs, spread(_meet, jobs, label="Against the opponent"), strict=True)
+    return [_sample(job[1], ratings[job[1]], match) for job, series in met for match in series]
+
+
+def _sample(bot: str, rating: Rating, evidence: Evidence) -> Sample:
+    return Sample(bot, family(bot), rating.elo, evidence, rating.sd)
 
 
 def fit_games(game: Game[Any], ratings: dict[str, Rating], samples: list[Sample]) -> Calibration:

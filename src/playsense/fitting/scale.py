@@ -141,9 +141,9 @@ def _fitted(calibration: Calibration, samples: Sequence[Sample]) -> Calibration:
     signal_models: dict[str, SignalModel] = {}
     for kind in sorted({sample.evidence.kind for sample in samples}):
         # The opponent's strength follows the player's earlier matches, so it is no new evidence.
-        # In a first match it follows the very moves that are being read.
-        given = ("strength",) * (kind != "first")
-        given += ("result",) * (calibration.counts_results and kind != "recorded")
+        # In a first match it follows the very moves that are being read, and so does the result.
+        counted = calibration.counts_results and kind != "recorded"
+        given = () if kind == "first" else ("strength", "result") if counted else ("strength",)
         signal_models[kind] = fit_signal_model(
             [one for one in samples if one.evidence.kind == kind], given
         )

@@ -115,7 +115,13 @@ class Fallible:
         state["floor"], state["ceiling"] = challenge.floor, challenge.ceiling
         state["wanted_value"], state["stranger"] = 1 - 2 * challenge.target, stranger
         state["oversights"], state["chances"] = oversights.T
+        self._strength = strength
         _begin(self._state, strength)
+
+    def mark_oversights(self) -> None:
+        """Say before the first move that its decisions will tell which moves are glaring."""
+        self._state["sees_oversights"] = True
+        _begin(self._state, self._strength)
 
     @property
     def strength(self) -> float:
@@ -153,8 +159,7 @@ class Fallible:
 def _begin(states: Records, strength: float) -> None:
     state = states[0]
     tuned = state.parameters
-    blocked = state.chances[IGNORES_THREAT] - state.oversights[IGNORES_THREAT]
-    soundness = blocked / (state.chances[IGNORES_THREAT] + tuned.sound_prior)
+    soundness = state.sees_oversights * (1 - _oversight_rate(state, IGNORES_THREAT))
     state.planned = strength - soundness * tuned.soundness_worth * (
         tuned.sound_from - clip(strength, 0, tuned.sound_from)
     )
@@ -189,7 +194,6 @@ def _choose(
     indexes, considered, chances = scratch[0], scratch[1], scratch[2]
     if state.stranger and state.moves_made > 0 and not len(oversights):
         _note_move(states, quality, _like_players_move(state, quality, lead), chances)
-    state.sees_oversights = len(oversights) > 0
     quickest = _quickest_win(forced)
     pressing, state.must_press = state.must_press and quickest > 0, quickest > 0
     only_move, luck = _only_move(state, quality, lead), random_uniform(stream)

@@ -89,7 +89,8 @@ class RatingFilter:
             elo = self._calibration.elo_at(evidence.strength)
             leeway = RATING.levelling_error * evidence.levelling
             against = Rating(elo, elo - leeway, elo + leeway)
-        counted = self._calibration.counts_results or not evidence.decisions
+        in_signals = evidence.kind == "first" or not self._calibration.counts_results
+        counted = not (in_signals and evidence.decisions)
         if against is None or evidence.result is None or not counted:
             return np.zeros(len(self._grid))
         slope = flattening((against.sd / ELO_PER_LOGIT) ** 2)

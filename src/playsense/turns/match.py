@@ -41,6 +41,7 @@ class TurnMatch(Match):
         self._evaluators, self._budget = evaluators, budget
         self._controller = self.new_controller()
         if isinstance(self._controller, Even):
+            self._controller.fallible.mark_oversights()
             self._evaluator = evaluators.for_play(
                 self._controller.fallible.strength, budget, self.stream
             )
