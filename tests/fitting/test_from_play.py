@@ -113,7 +113,7 @@ def test_a_scale_from_recorded_games_rates_live_matches_too(tmp_path):
     for bot in "search:100~0.8", "search:100":
         opponent = playsense.Opponent(game, skill=playsense.Skill(scale), seed=1)
         ratings.append(list(playsense.spar(opponent, bot, 4, seed=1))[-1].report().rating.elo)
-    assert 100 < ratings[0] < 500 < 650 < ratings[1] < 1100
+    assert 100 < ratings[0] < ratings[1] - 150 < 950  # on these people's scale, not the bots'
 
 
 def test_a_player_with_two_ratings_is_refused(tmp_path):

@@ -57,7 +57,7 @@ def test_every_file_served_has_its_media_type_whatever_the_system_says(tmp_path)
     wrong = f"import mimetypes\nfor it in {suffixes}: mimetypes.add_type('text/plain', it)"
     server = Server(str(tmp_path / "p.db"), limits=wrong)
     try:
-        for file in "class.html", "class.css", "class.js", "shared/icon.svg":
+        for file in "class.html", "class/class.css", "class/class.js", "shared/icon.svg":
             sent = server.http.get(f"/{file}").headers["content-type"]
             assert sent.startswith(app.MEDIA_TYPES[Path(file).suffix])
     finally:

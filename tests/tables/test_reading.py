@@ -121,7 +121,7 @@ def test_a_missing_column_lists_the_header_and_not_the_title_or_data():
         (b'a,b\n1,2\n"open,2\n3,4\n', "line 3: a quote"),
         (b"a,b\n\x00\x01", "not text"),
         (b'{"a": 1}\n\n{"a": 2,}\n', "line 3: not valid JSON"),
-        (gzip.compress(b"a\n1\n" * 100)[:-9], "Cannot read"),
+        (gzip.compress(b"a\n1\n" * 100, mtime=0)[:-9], "Cannot read"),
         (b"PAR1 and no more", "Cannot read"),
         (b"PK\x03\x04 and no more", "Cannot read"),
     ],

@@ -63,7 +63,8 @@ def calibration_for(game: Game[Any]) -> Calibration:
         if (seconds := estimate_seconds(game)) > _LONGEST_UNASKED:
             raise InputError(
                 f"{game.name} has no rating scale yet, and making one would take about "
-                f"{_in_words(seconds)}. To make it, run: playsense calibrate {game.name}"
+                f"{_in_words(seconds)}. To make it, run `playsense calibrate` with this game and "
+                "the same options."
             )
         _log.warning("%s has no rating scale yet. Making one, to keep for next time.", game.name)
         calibration = calibrate(game)

@@ -111,7 +111,7 @@ def checked_plan(store: Store, connection: sa.Connection, plan: Plan) -> Plan:
     if (goal := goal_of(store, plan)) is None or "%" in str(plan.goal):
         return plan
     if calibration := store.scales[plan.game].calibration:
-        lowest = math.floor(min(calibration.bots.values()))
+        lowest = max(math.floor(min(calibration.bots.values())), 101)  # less is meant as a percent
         highest = math.ceil(max(calibration.bots.values()) + _ABOVE_THE_BEST_BOT)
         if not lowest <= goal.elo <= highest:
             raise InputError(
