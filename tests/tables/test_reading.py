@@ -143,7 +143,7 @@ def test_small_files_that_unpack_past_the_limits_are_refused():
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as writer:
         writer.writestr("xl/sharedStrings.xml", bytes(33_000_000))
     for content, complaint in [
-        (gzip.compress(b"a\n" * 500_000) * 10_000, "over 32 MB"),
+        (gzip.compress(b"a\n" * 500_000, mtime=0) * 10_000, "over 32 MB"),
         (archive.getvalue(), "over 32 MB"),
         (parquet({"a": ["x" * 1000] * 50_000}), "over 32 MB"),
         (b"a" + b",b" * 900 + b"\n" * 10_000, "8,000,000 cells"),
