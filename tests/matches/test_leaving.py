@@ -49,7 +49,8 @@ def test_leaving_lost_games_does_not_pay(four):
     honest, quitters = ([career(four, n, quits=quits) for n in range(4)] for quits in (False, True))
     fair, cheated = (np.mean([it.rating.elo for it, _ in runs]) for runs in (honest, quitters))
     assert abs(cheated - fair) < 90
-    assert all(Mastery(fair + 100).reached_at(curve) is None for _, curve in quitters)
+    goal = Mastery(Opponent(four).skill.calibration.bots["novice"] + 100)
+    assert all(goal.reached_at(curve) is None for _, curve in quitters)
     assert all(it.skill.left > 5 for it, _ in quitters) and not any(
         it.skill.left for it, _ in honest
     )

@@ -26,16 +26,16 @@ FILES = {
     "fight": 'game = "arena"\nconsent = "May we <b>keep</b> it?"\nmatches = 1\n'
     '[arms.secret]\nopponent = "rosas"\nhp = 500\nseconds = 2\nrounds = 2' + QUESTIONS,
     "board": 'game = "connect-four"\ndesign = "within"\nmatches = 1\n'
-    "[arms.gentle]\ntarget = 0.83125\n"
+    "[arms.gentle]\ntarget = 0.8317\n"
     '[arms.secret]\nopponent = "tests.service.test_experiments:Rightmost"' + QUESTIONS,
     "walk": 'game = "town"\ndesign = "within"\nturns = 3\nmatches = 1\n[arms.ours]\n'
     '[arms.secret]\nmanager = "thompson"' + QUESTIONS,
     "levels": 'game = "locks"\ndesign = "within"\nmatches = 2\n'
-    '[arms.fixed]\nlevel = "hard"\n[arms.adaptive]\ntarget = 0.83125',
-    "moves": 'game = "duel"\n[arms.frozen]\nstrength = -1\n[arms.even]\ntarget = 0.83125',
+    '[arms.fixed]\nlevel = "hard"\n[arms.adaptive]\ntarget = 0.8317',
+    "moves": 'game = "duel"\n[arms.frozen]\nstrength = -1\n[arms.even]\ntarget = 0.8317',
 }
 TELLING = re.compile(
-    r'secret|rosas|Rightmost|thompson|0\.83125|"(strength|hva|trades?|decisions|evidence|distraction)"'
+    r'secret|rosas|Rightmost|thompson|0\.8317|"(strength|hva|trades?|decisions|evidence|distraction)"'
     r'|"probe":"|"type":"probe"'
 )
 
@@ -160,10 +160,10 @@ def test_each_arm_is_played_in_turn_and_none_can_be_told(lab):
     for match_id in match["id"], ended.json()["report"]["id"]:
         assert_blind(lab, token, player, "connect-four", match_id)
     played = {it["arm"]: it for it in table(lab, "board", "matches", player)}
-    assert played["gentle"]["target"] == "0.83125" and played["secret"]["target"] == ""
+    assert played["gentle"]["target"] == "0.8317" and played["secret"]["target"] == ""
     assert replies[int(played["secret"]["match"]) - 1] == [6, 6, 6]
     assert [it["score"] for it in table(lab, "board", "answers", player)] == ["1", "2"]
-    assert 0.83125 in [it["target"] for it in lab.http.get(f"{own}/export").json()["events"]]
+    assert 0.8317 in [it["target"] for it in lab.http.get(f"{own}/export").json()["events"]]
 
 
 def test_a_story_runs_the_arms_manager_and_hides_it(lab, cli, tmp_path):
@@ -242,7 +242,7 @@ def test_scored_moves_are_compared_by_arm_once_there_are_enough_players(lab, cli
         for match in "left", "played":
             move = {"event_id": match, "match": match, "scores": {"good": 0.1, "bad": -0.1}}
             aim = lab.http.post(f"{own}/moves", json=move).json()["target"]
-        result = (0.8 if aim == 0.83125 else 0.2) + number / 100
+        result = (0.8 if aim == 0.8317 else 0.2) + number / 100
         lab.http.post(f"{own}/finish", json={"event_id": "end", "result": result})
         if number == 7:
             assert win_rates()["even"]["difference"]["verdict"] == "too few players"

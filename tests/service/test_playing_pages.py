@@ -76,7 +76,8 @@ def test_a_phone_fights_with_two_thumbs_and_gives_up(plain, new_tab):
     ]:
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
         await_message(page, sent, lambda it, keys=keys: it.get("keys") == [keys])
-    await_message(page, frames, acting(Action.FORWARD_WALK))
+        if keys == Key.RIGHT:  # held until it shows, as the fighter may be reeling from a blow
+            await_message(page, frames, acting(Action.FORWARD_WALK))
 
     page.get_by_role("button", name="Pause or give up").tap()
     page.get_by_role("button", name="Give up, as a loss").tap()

@@ -70,7 +70,8 @@ def test_playing_one_column_four_times_never_wins(four):
 
 
 @pytest.mark.parametrize("bot", ["novice", "careful", "medium", "hard"])
-def test_a_stranger_can_win_their_first_game(four, bot):
+def test_a_stranger_can_win_their_first_game(bot):
+    four = playsense.game("connect-four")  # the levels are named for the usual budget
     firsts = [next(spar(Opponent(four, skill=Skill(), seed=n), bot, 1, seed=n)) for n in range(40)]
     assert 0.25 <= np.mean([match.result for match in firsts]) <= 0.75
 

@@ -187,6 +187,8 @@ def find_manager(manager: ManagerChoice) -> Strategy | type[Manager] | Manager:
     """Look up a name, perhaps with a setting as in `epsilon_greedy:0.1`, or check a plug-in."""
     if isinstance(manager, str):
         name, colon, setting = manager.partition(":")
+        if setting.strip().isidentifier():  # module:Class, which only the command line imports
+            name = manager
         found = MANAGERS[known_name(MANAGERS, "manager", name)]
         return _with_setting(found, manager, setting) if colon else found
     if not issubclass(manager if isinstance(manager, type) else type(manager), Manager):
