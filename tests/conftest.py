@@ -12,6 +12,45 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+
+
+def _fail_if_skipped(report, config):
+    if config.getoption("--no-skips") and report.skipped and not hasattr(report, "wasxfail"):
+        _, _, reason = report.longrepr
+        report.outcome, report.longrepr = "failed", f"{reason}, and --no-skips forbids that"
+    return report
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport(item):
+    return _fail_if_skipped((yield), item.config)
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_make_collect_report(collector):
+    return _fail_if_skipped((yield), collector.config)
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Give the path of a program that is not Python's, or skip the test.
+
+    `.ci/run` installs each of them, and allows no skips.
+    """
+    # Debian keeps these off the PATH.
+    postgres = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+    folders = [*os.get_exec_path(), "/usr/games", *map(str, postgres)]
+
+    def find(name):
+        if not (path := shutil.which(name, path=os.pathsep.join(folders))):
+            pytest.skip(f"{name} is not installed")
+        return path
+
+    return find
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _own_data_folder(tmp_path_factory):
     """No test reads or writes the calibrations and profiles of whoever runs it."""
@@ -30,9 +69,8 @@ def reference_data():
 
 
 @pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
+def browser(program):
+    chromium = program("chromium")
     expect.set_options(timeout=30_000)
     quiet = "background-networking", "component-update", "sync", "quic"
     with sync_playwright() as playwright:

@@ -18,7 +18,6 @@ from playsense.story import Manager
 from playsense.story.managers import TasteManager
 
 CLIENT = Path(__file__).parents[2] / "clients" / "inform"
-GLULXE = shutil.which("glulxe") or shutil.which("glulxe", path="/usr/games")
 WALKTHROUGH = ["n", "talk to innkeeper", "s", "e", "pull rope", "talk to ferryman"]
 
 TEST_STORY = """
@@ -48,15 +47,15 @@ Verb 'key' * -> Key; Verb 'note' * -> Note;
 
 
 @pytest.fixture(scope="module")
-def compile_story(tmp_path_factory):
-    if not (GLULXE and shutil.which("inform6")):
-        pytest.skip("needs Debian's glulxe, inform6-compiler and inform6-library")
+def compile_story(program, tmp_path_factory):
+    program("glulxe")
+    inform6 = program("inform6")
 
     def run(source):
         folder = tmp_path_factory.mktemp("a story")
         (folder / "story.inf").write_text(source)
         includes = f"++include_path={CLIENT},{CLIENT / 'debian'}"
-        command = ["inform6", "-G", includes, "story.inf"]
+        command = [inform6, "-G", includes, "story.inf"]
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=60)
         assert done.returncode == 0 and str(CLIENT) not in done.stdout, done.stdout
         return folder / "story.ulx"
@@ -239,11 +238,16 @@ def test_the_interpreter_ends_when_its_manager_is_killed(hall, tmp_path):
         time.sleep(0.05)
 
 
-def test_with_no_manager_the_story_plays_as_written(ferry):
+def test_with_no_manager_the_story_plays_as_written(program, ferry):
     typed = "\n".join([*WALKTHROUGH, "quit", "", ""])
     screen = {"TERM": "vt100", "LINES": "100", "COLUMNS": "100"}
     done = subprocess.run(
-        [GLULXE, ferry], input=typed, env=screen, capture_output=True, text=True, timeout=20
+        [program("glulxe"), ferry],
+        input=typed,
+        env=screen,
+        capture_output=True,
+        text=True,
+        timeout=20,
     )
     assert "You have won" in done.stdout and "You notice" not in done.stdout
     assert len(list(ferry.parent.iterdir())) == 2

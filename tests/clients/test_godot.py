@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 import textwrap
@@ -59,10 +58,9 @@ def for_godot_3(source):
 
 
 @pytest.fixture
-def run(clients, service, player, tmp_path):
+def run(program, clients, service, player, tmp_path):
     """Run GDScript that has `client` and `refusals`, and return what it gives to `report`."""
-    if not shutil.which("godot3-server"):
-        pytest.skip("needs Debian's godot3-server")
+    godot = program("godot3-server")
     (tmp_path / "project.godot").write_text(PROJECT)
     for script in (clients / "godot").rglob("*.gd"):
         (tmp_path / script.name).write_text(for_godot_3(script.read_text()))
@@ -72,7 +70,7 @@ def run(clients, service, player, tmp_path):
         (tmp_path / "driver.gd").write_text(DRIVER + for_godot_3(body))
         usual = {"url": service.url, "token": service.token, "game": "test", "timeout": 20}
         done = subprocess.run(
-            ["godot3-server", "--path", tmp_path, "--script", "driver.gd"],
+            [godot, "--path", tmp_path, "--script", "driver.gd"],
             env=os.environ
             | {
                 "HOME": str(tmp_path),

@@ -1,7 +1,6 @@
 """The ES module against the real service, in Node and in Chromium."""
 
 import json
-import shutil
 import subprocess
 from urllib.parse import quote
 
@@ -19,7 +18,7 @@ def page(browser):
 
 
 @pytest.fixture(params=["node", "chromium"])
-def run(request, site, service, player):
+def run(request, program, site, service, player):
     """Run the body of an async function that has `client` and `refusals`, and return its value."""
 
     def script(module, body, options):
@@ -34,8 +33,10 @@ def run(request, site, service, player):
 
     def in_node(body, **options):
         code = script((site.folder / "playsense.js").as_uri(), body, options)
-        command = ["node", "-e", f"{code}.then((value) => console.log(JSON.stringify(value)))"]
-        done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+        printed = f"{code}.then((value) => console.log(JSON.stringify(value)))"
+        done = subprocess.run(
+            [program("node"), "-e", printed], capture_output=True, text=True, timeout=60
+        )
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout)
 
@@ -44,8 +45,6 @@ def run(request, site, service, player):
         page.goto(f"{site.url}/blank.html")
         return page.evaluate(script(f"{site.url}/playsense.js", body, options))
 
-    if request.param == "node" and not shutil.which("node"):
-        pytest.skip("needs Debian's nodejs")
     return in_node if request.param == "node" else in_chromium
 
 

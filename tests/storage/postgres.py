@@ -14,18 +14,11 @@ import pytest
 from playsense.profiles.store import Store
 
 
-def _binaries():
-    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
-    found = debian[-1] if debian else shutil.which("initdb")
-    if not found:
-        pytest.skip("PostgreSQL's initdb is not installed")
-    return Path(found).parent
-
-
 @pytest.fixture(scope="session")
-def new_postgres_database():
+def new_postgres_database(program):
     """Return what makes an empty schema and gives its URL. A whole database is slower to make."""
-    binaries, user = _binaries(), "postgres" if os.geteuid() == 0 else None
+    binaries = Path(program("initdb")).resolve().parent
+    user = "postgres" if os.name == "posix" and os.geteuid() == 0 else None
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     server = f"postgresql://tester@127.0.0.1:{port}/postgres"
@@ -38,8 +31,8 @@ def new_postgres_database():
 
     with tempfile.TemporaryDirectory() as folder:  # the postgres user cannot enter pytest's own
 
-        def run(program, *arguments):
-            command = [binaries / program, "-D", "data", *arguments]
+        def run(name, *arguments):
+            command = [binaries / name, "-D", "data", *arguments]
             subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
         if user:
