@@ -65,4 +65,5 @@ class ArenaEnv(_pettingzoo.ParallelEnv):  # type: ignore[misc, name-defined]
         return self._episodes.picture(0) if self.render_mode else None
 
 
-_pettingzoo.register("parallel", "playsense/Arena-v0", arena)
+if hasattr(_pettingzoo, "register"):  # older versions have no registry
+    _pettingzoo.register("parallel", "playsense/Arena-v0", arena)

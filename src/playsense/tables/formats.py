@@ -86,16 +86,14 @@ def _csv(source: Source, text: str) -> Table:
     source.check_shape(text.count("\n"), width)
     if f"{separator} " in lines[above]:  # Polars honours a quote only right after the separator
         text = text.replace(f'{separator} "', f'{separator}"')
+    # Under a header of our own, with one column to spare, cells past the file's header show.
+    numbered = separator.join(map(str, range(width + 1)))
     try:
         grid = pl.read_csv(
-            text.encode(),
-            has_header=False,
+            "\n".join([numbered, text.split("\n", above)[-1]]).encode(),
             separator=separator,
-            skip_lines=above,
-            schema={str(position): pl.String for position in range(width + 1)},
+            infer_schema=False,
             truncate_ragged_lines=True,
-            missing_columns="insert",
-            extra_columns="ignore",
         )
     except pl.exceptions.ComputeError as error:
         raise _stray_quote(source, text, separator, above) from error

@@ -95,7 +95,9 @@ class Curvature:
         pairs, group = self._pairs.toarray(), self._graph.group
         means = (group[:, None] == group) / self._graph.group_size
         matrix = np.diag(self.own_information) - pairs - pairs.T + means
-        inverse = linalg.inv(matrix + self._shrinkage * self._prior.matrix, assume_a="pos")
+        factor = linalg.cholesky(matrix + self._shrinkage * self._prior.matrix)
+        upper, _ = linalg.lapack.dpotri(factor)  # half of a symmetric inverse
+        inverse = upper + np.triu(upper, 1).T
         of_means = 1 / (1 + self._shrinkage * self._prior.matrix.sum(axis=1))
         return np.asarray(inverse - means * of_means)
 
