@@ -4,6 +4,7 @@
 tests/test_compiled.py hold them.
 """
 
+import dataclasses
 import logging
 import math
 from collections.abc import Callable
@@ -61,6 +62,12 @@ def viewing(function: _Function) -> _Function:
 def outlined(function: _Function) -> _Function:
     """Like `inlined`, for a helper so large that its callers should share one copy."""
     return cast(_Function, register_jitable(**(_LEAN | {"forceinline": False}))(function))
+
+
+def as_records(parameters: Any) -> Records:
+    """Return a dataclass of numbers as an array of one record, which compiled code can read."""
+    layout = [(field.name, float) for field in dataclasses.fields(parameters)]
+    return np.array([tuple(vars(parameters).values())], layout)
 
 
 def _cached(function: _Function, **options: object) -> _Function:
