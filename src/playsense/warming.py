@@ -42,8 +42,13 @@ def _director() -> None:
 
 def _matcher() -> None:
     from playsense.matches.matcher import Matcher
+    from playsense.skill.calibration import Calibration
+    from playsense.skill.signal_model import Curve, SignalModel
 
-    matcher = Matcher(seed=0)
+    line = Curve([1.0, 2.0], [1.0, 2.0])
+    model = SignalModel({"hva": line}, line, line, 1.0, 1.0, {"hva": [0.0, 1.0, 1.0]})
+    scale = Calibration("any", {"weak": 0.0, "strong": 400.0}, {"effort": model}, line, True)
+    matcher = Matcher(calibration=scale, seed=0)
     matcher.choose({"a": 0.0, "b": 0.1})
     matcher.choose({"a": 0.0, "b": 0.1}, lead=0.0)
     matcher.finish(1)

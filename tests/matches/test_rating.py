@@ -65,6 +65,15 @@ def test_the_rating_follows_a_player_who_improves():
     assert np.mean([curve[-1].elo for curve in curves]) > 1620
 
 
+def test_an_open_interval_is_the_same_after_loading():
+    skill, opened = Skill(SCALE), 0
+    for _ in range(30):
+        skill.record(Evidence(1.0, 0.2, {"reading": 2400.0}, 10))
+        opened += skill.rating().high == np.inf
+        assert Skill.from_json(skill.to_json()).rating() == skill.rating()
+    assert opened
+
+
 def test_a_match_with_no_decisions_says_that_it_cannot_tell():
     skill = Skill(SCALE)
     skill.record(Evidence(0.5))

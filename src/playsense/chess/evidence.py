@@ -9,8 +9,7 @@ import chess
 
 from playsense.chess.evaluators import chances_at
 from playsense.chess.rules import Move
-from playsense.skill.evidence import OWN, Evidence
-from playsense.skill.signal_model import NO_ATTEMPT
+from playsense.skill.evidence import NO_ATTEMPT, OWN, Evidence
 
 _MOVES, _MOVES_BY_NAME, _FIRST_FEW = 15, 12, 3
 _PLAINLY_CHOSEN = 0.7  # the mean rank of a side's moves, where random ones have 0.5

@@ -12,8 +12,7 @@ from playsense.fighting.review import review_rounds
 from playsense.games.arena.arena import Arena, Round, result_of
 from playsense.games.arena.habits import has_attacked, no_habits
 from playsense.games.arena.records import FRAMES_A_SECOND
-from playsense.skill.evidence import OWN, Evidence, Signals, move_signals, prefixed
-from playsense.skill.signal_model import NO_ATTEMPT
+from playsense.skill.evidence import NO_ATTEMPT, OWN, Evidence, Signals, move_signals, prefixed
 
 _TIME_TO_ATTACK = 10 * FRAMES_A_SECOND  # in less, a player may not have found the keys
 _EVEN_SPREAD = 1.0  # health added to the spread of the values, so that a quiet moment says little

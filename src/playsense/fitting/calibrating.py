@@ -200,8 +200,8 @@ class _Examiner(Skill):
         return min(self._even + mismatch, _STRONGEST_ASKED)
 
     def record(self, evidence: Evidence) -> None:
-        self.matches += 1
-        self._count_oversights(evidence)
+        """Count the match and its oversights, and learn no strength from it."""
+        super().record(Evidence(0.5, oversights=evidence.oversights))
 
 
 def _meet(job: _Meeting) -> list[Evidence]:

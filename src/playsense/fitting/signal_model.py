@@ -7,9 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from playsense.compiled import Floats
-from playsense.skill.evidence import Evidence
+from playsense.skill.evidence import NO_ATTEMPT, Evidence
 from playsense.skill.signal_model import (
-    NO_ATTEMPT,
     PART_REACH,
     Curve,
     SignalModel,

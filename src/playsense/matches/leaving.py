@@ -15,14 +15,27 @@ _FEWEST_DECISIONS = 4  # a scale is fitted on whole matches, and misreads a bare
 _OPEN_LEAD = 0.3  # the share of the greatest lead that can still be made up in a whole match
 
 
+def is_clearly_lost(outlook: float) -> bool:
+    return outlook <= _CLEARLY_LOST
+
+
+def shows_skill(outlook: float) -> bool:
+    """Whether the moves of a match that was left here say anything. Those of a level one do not."""
+    return abs(outlook) > _LEVEL
+
+
+def can_be_read(decisions: float) -> bool:
+    return decisions >= _FEWEST_DECISIONS
+
+
 def evidence_on_leaving(outlook: float, evidence: Callable[[float | None], Evidence]) -> Evidence:
     """A clearly lost match is a loss, a level one counts for nothing, and any other for its moves.
 
     `outlook` is the player's. `evidence` says what the match showed, given its result or None.
     """
-    if outlook <= _CLEARLY_LOST:
+    if is_clearly_lost(outlook):
         return dataclasses.replace(evidence_on_resigning(evidence), left=True)
-    if abs(outlook) > _LEVEL and (shown := evidence(None)).decisions >= _FEWEST_DECISIONS:
+    if shows_skill(outlook) and can_be_read((shown := evidence(None)).decisions):
         return dataclasses.replace(shown, left=True)
     return Evidence(None, left=True)
 
@@ -30,7 +43,7 @@ def evidence_on_leaving(outlook: float, evidence: Callable[[float | None], Evide
 def evidence_on_resigning(evidence: Callable[[float | None], Evidence]) -> Evidence:
     """A loss, with the moves only if there were enough of them to read."""
     shown = evidence(0.0)
-    if shown.decisions >= _FEWEST_DECISIONS:
+    if can_be_read(shown.decisions):
         return shown
     return dataclasses.replace(shown, signals={}, decisions=0, turns=[])
 

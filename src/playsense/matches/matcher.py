@@ -102,14 +102,12 @@ class Matcher(PlayerSession, Saveable):
         return index
 
     def _outlook(self) -> float:
-        """All that is known of the position is the score of the AI's last move."""
         if not self._choices:
             return 0.0
         last = self._choices[-1]
-        lead = -(last.decision.lead + last.trade)
-        if last.decision.keeps_score:
-            return outlook_of_lead(lead, last.decision.progress or 0.0)
-        return lead
+        decision = last.decision
+        progress = decision.progress or 0.0
+        return outlook_after(decision.lead + last.trade, decision.keeps_score, progress)
 
     def _evidence(self, result: float | None) -> Evidence:
         if not self._choices:
@@ -178,7 +176,7 @@ def _trades(scores: Mapping[_Move, float], lead: float | None) -> tuple[Floats, 
     """Return the scores less the lead, and that lead; without one, their mean stands for it."""
     try:
         trade = np.frombuffer(array.array("d", scores.values()))
-        base = _subtract_lead(trade, math.nan if lead is None else lead)
+        base = subtract_lead(trade, math.nan if lead is None else lead)
     except (TypeError, OverflowError):
         base = math.nan
     if math.isnan(base):
@@ -187,9 +185,17 @@ def _trades(scores: Mapping[_Move, float], lead: float | None) -> tuple[Floats, 
     return trade, base
 
 
+def outlook_after(score: float, keeps_score: bool, progress: float) -> float:
+    """Return the player's outlook. All that is known of it is the score of the AI's last move."""
+    return outlook_of_lead(-score, progress) if keeps_score else -score
+
+
 @brief
-def _subtract_lead(values: Floats, lead: float) -> float:
-    """NaN as `lead` means none, and NaN in return means a value out of range."""
+def subtract_lead(values: Floats, lead: float) -> float:
+    """Turn scores into trades, and return the lead. Given NaN for it, their mean stands in.
+
+    NaN in return means a score out of range.
+    """
     total = 0.0
     for value in values:
         total += value if abs(value) <= 1.0 else np.nan

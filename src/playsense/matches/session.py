@@ -1,28 +1,27 @@
 """What `Opponent` and `Matcher` share: one player, and the terms and seeds of their matches."""
 
 import dataclasses
+import functools
 import math
 import secrets
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from playsense.compiled import Floats, Stream, new_stream
+from playsense.compiled import Floats, Record, Stream, as_records, new_stream
 from playsense.decision import Choice
 from playsense.errors import InputError, check_seed
 from playsense.matches.report import OutOfReach, Report
 from playsense.opponents.baselines import ChallengeSensitive, Posas, Rosas
-from playsense.opponents.challenge import Challenge
+from playsense.opponents.challenge import Challenge, FlatChallenge, adapts, allowed, limits
 from playsense.opponents.custom import Checked
-from playsense.opponents.even import Even
-from playsense.opponents.fallible import Fallible
-from playsense.opponents.steering import Steering
+from playsense.opponents.even import Even, new_even, played_strength
+from playsense.opponents.fallible import FALLIBLE_RECORDS
 from playsense.opponents.steering_parameters import SteeringParameters
 from playsense.opponents.strength import Controller, FixedStrength
 from playsense.saving import Json
 from playsense.skill.evidence import Evidence, hva
-from playsense.skill.parameters import RATING
 from playsense.skill.rating import Rating
-from playsense.skill.skill import Skill
+from playsense.skill.skill import Skill, chance_against, strength_for
 
 Style: TypeAlias = str | Callable[[], Controller]
 """A name from `STYLES`, or a class of your own that makes a controller."""
@@ -35,12 +34,45 @@ _BASELINES: dict[str, Callable[[Stream], Controller]] = {
 }
 STYLES = ("even", *_BASELINES, "strongest")
 
+WITHIN_REACH, TOO_STRONG, TOO_WEAK = range(3)
+_REACHES: tuple[OutOfReach, ...] = (None, "too strong", "too weak")
 _REACH_MATCHES, _REACH_MARGIN = 5, 0.3  # the share of the way from the target to always, or never
 _REACH_IN_WORDS = {
     "too strong": " The opponent cannot play well enough to hold this player.",
     "too weak": " The opponent cannot play badly enough to hold this player.",
     None: "",
 }
+_parameter_records = functools.lru_cache(maxsize=8)(as_records)
+
+
+def match_strength(skill: Record, challenge: FlatChallenge, strongest: float) -> float:
+    """Return the even opponent's strength for the next match."""
+    return allowed(strength_for(skill, challenge.target), challenge, strongest)
+
+
+def is_stranger(skill: Record) -> bool:
+    return bool(skill["matches"] == 0)
+
+
+def reach(skill: Record, challenge: FlatChallenge, strongest: float) -> int:
+    """Say whether the player is clearly too strong or too weak for any strength that is allowed."""
+    if not adapts(challenge) or skill["matches"] < _REACH_MATCHES:
+        return WITHIN_REACH
+    target, (least, most) = challenge.target, limits(challenge, strongest)
+    if chance_against(skill, most) > target + _REACH_MARGIN * (1 - target):
+        return TOO_STRONG
+    # The weakest play of all lies off the grid of strengths, and only the open interval tells.
+    at_weakest = (
+        skill["low"] == -math.inf
+        and match_strength(skill, challenge, strongest) <= skill["parameters"]["worst_play"]
+    )
+    below = chance_against(skill, least) < target - _REACH_MARGIN * target
+    return TOO_WEAK if below or at_weakest else WITHIN_REACH
+
+
+def match_stream(seed: int, started: int, skill: Record) -> Stream:
+    """Return a match's own random stream. `started` tells apart matches that taught nothing."""
+    return new_stream(seed, started, int(skill["matches"]))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -57,7 +89,7 @@ class Terms:
 
     @property
     def adapts(self) -> bool:
-        return self.style == "even" and self.challenge.strength is None
+        return self.style == "even" and adapts(self.challenge.flat)
 
     @property
     def published_search(self) -> bool:
@@ -71,18 +103,18 @@ class Terms:
         if self.style in _BASELINES:
             return _BASELINES[self.style](stream)
         if self.adapts:
-            return Even(
-                Steering(self.strength, self.challenge, steering, stream),
-                Fallible(self.strength, self.challenge, self.stranger, self.oversights, stream),
-            )
+            tuned = _parameter_records(steering)[0], FALLIBLE_RECORDS[0]
+            player = self.stranger, self.oversights
+            return Even(new_even(self.strength, self.challenge.flat, *player, *tuned), stream)
         return FixedStrength(self.strength, stream)
 
     def evidence(self, result: float | None, controller: Controller | None) -> Evidence:
         """Return what a result shows by itself. A baseline has no strength to measure it by."""
         if self.style not in ("even", "strongest"):
             return Evidence(result)
-        if isinstance(controller, Even) and self.stranger and not controller.keeps_score:
-            return Evidence(result, controller.fallible.mean_strength, levelling=1.0)
+        if isinstance(controller, Even):
+            strength, levelling = played_strength(controller.state)
+            return Evidence(result, strength, levelling=levelling)
         return Evidence(result, self.strength)
 
 
@@ -100,7 +132,8 @@ class PlayerSession:
         self.skill = skill
         """What is known of the player."""
         self._challenge = self._checked(challenge)
-        self._seed = secrets.randbits(53) if seed is None else check_seed(seed)
+        given = check_seed(seed)
+        self._seed = secrets.randbits(53) if given is None else given
         self._started = 0  # counts unfinished matches too, so that the next does not repeat one
 
     @property
@@ -119,15 +152,9 @@ class PlayerSession:
     @property
     def out_of_reach(self) -> OutOfReach:
         """Whether the player is clearly too strong or too weak for any strength that is allowed."""
-        adapts = self.style == "even" and self.challenge.strength is None
-        if not adapts or self.skill.matches < _REACH_MATCHES:
+        if self.style != "even":
             return None
-        target, (least, most) = self.challenge.target, self.challenge.limits(self._strongest)
-        above = self.skill.chance_against(most) > target + _REACH_MARGIN * (1 - target)
-        below = self.skill.chance_against(least) < target - _REACH_MARGIN * target
-        # The weakest play of all lies off the grid of strengths, and only the open interval tells.
-        at_weakest = self.terms().strength <= RATING.worst_play and self.rating.low == -math.inf
-        return "too strong" if above else "too weak" if below or at_weakest else None
+        return _REACHES[reach(self.skill.flat, self.challenge.flat, self._strongest)]
 
     def summary(self) -> str:
         """Tell the rating in plain words."""
@@ -135,23 +162,15 @@ class PlayerSession:
 
     def terms(self) -> Terms:
         """Return the terms of the next match."""
-        wanted = (
-            1.0 if self.style == "strongest" else self.skill.strength_for(self.challenge.target)
-        )
-        least, most = self.challenge.limits(self._strongest)
-        stranger = not self.skill.matches
-        return Terms(
-            self.style,
-            self.challenge,
-            min(max(wanted, least), most),
-            stranger,
-            self.skill.oversights,
-        )
+        skill, challenge = self.skill, self.challenge.flat
+        wanted = 1.0 if self.style == "strongest" else skill.strength_for(challenge.target)
+        strength, stranger = allowed(wanted, challenge, self._strongest), is_stranger(skill.flat)
+        return Terms(self.style, self.challenge, strength, stranger, skill.oversights)
 
     def stream(self, *, advance: bool = True) -> Stream:
         """Return the next match's own random stream."""
         self._started += advance
-        return new_stream(self._seed, self._started, self.skill.matches)
+        return match_stream(self._seed, self._started, self.skill.flat)
 
     def record(self, evidence: Evidence, choices: Sequence[Choice]) -> Report:
         """Rate the player on a match that has ended. `choices` are the opponent's."""

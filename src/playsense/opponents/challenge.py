@@ -1,9 +1,37 @@
 """How hard a designer wants the opponent to be."""
 
+import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from playsense.errors import InputError, check_target
-from playsense.opponents.strength import check_strength
+from playsense.opponents.strength import check_strength, clip
+
+
+class FlatChallenge(NamedTuple):
+    """A `Challenge` for compiled code."""
+
+    target: float
+    floor: float
+    ceiling: float
+    strength: float
+    """NaN unless the opponent is frozen."""
+
+
+def adapts(challenge: FlatChallenge) -> bool:
+    return math.isnan(challenge.strength)
+
+
+def limits(challenge: FlatChallenge, strongest: float) -> tuple[float, float]:
+    if not adapts(challenge):
+        return challenge.strength, challenge.strength
+    return challenge.floor, challenge.ceiling if challenge.ceiling < 1 else strongest
+
+
+def allowed(strength: float, challenge: FlatChallenge, strongest: float) -> float:
+    """Return the nearest strength within the limits."""
+    least, most = limits(challenge, strongest)
+    return clip(strength, least, most)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +57,9 @@ class Challenge:
 
         `strongest` is above 1 for an opponent that can search longer than it usually does.
         """
-        if self.strength is not None:
-            return self.strength, self.strength
-        return self.floor, self.ceiling if self.ceiling < 1 else strongest
+        return limits(self.flat, strongest)
+
+    @property
+    def flat(self) -> FlatChallenge:
+        strength = math.nan if self.strength is None else self.strength
+        return FlatChallenge(self.target, self.floor, self.ceiling, strength)

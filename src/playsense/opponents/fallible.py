@@ -8,7 +8,6 @@ A stranger's strength is unknown. So it keeps the opening level, while it estima
 from their moves by Bayes' rule on a grid.
 """
 
-import dataclasses
 import math
 from dataclasses import dataclass
 
@@ -20,13 +19,14 @@ from playsense.compiled import (
     Record,
     Records,
     Stream,
+    as_records,
     brief,
     inlined,
     random_index,
     random_uniform,
 )
-from playsense.decision import IGNORES_THREAT, OVERSIGHTS, SOUND, Decision
-from playsense.opponents.challenge import Challenge
+from playsense.decision import IGNORES_THREAT, OVERSIGHTS, SOUND
+from playsense.opponents.challenge import FlatChallenge
 from playsense.opponents.strength import clip, move_chances
 
 
@@ -72,10 +72,13 @@ class FallibleParameters:
     """From here down it sees none."""
 
 
+FALLIBLE_RECORDS = as_records(FallibleParameters())
+
 _STRENGTHS = np.linspace(-0.2, 0.95, 24)
-_STATE = np.dtype(
+FALLIBLE = np.dtype(
     [
-        ("parameters", [(field.name, float) for field in dataclasses.fields(FallibleParameters)]),
+        ("parameters", FALLIBLE_RECORDS.dtype),
+        ("given", float),  # the strength that the match was set at
         ("planned", float),  # the strength of its moves when the match began
         ("strength", float),
         ("floor", float),
@@ -94,94 +97,81 @@ _STATE = np.dtype(
         ("must_press", bool),  # it had a forced win on its last turn
     ]
 )
-_NONE = np.zeros(0, np.int64)
+
+
+def new_fallible(
+    strength: float, challenge: FlatChallenge, stranger: bool, oversights: Floats, tuned: Record
+) -> Records:
+    """`oversights` holds, for each kind, how many the player has made and could have made."""
+    states = np.zeros(1, FALLIBLE)
+    state = states[0]
+    state["parameters"], state["given"] = tuned, strength
+    state["floor"], state["ceiling"] = challenge.floor, challenge.ceiling
+    state["wanted_value"], state["stranger"] = 1 - 2 * challenge.target, stranger
+    note_oversights(state, oversights, False)
+    _plan(state)
+    return states
+
+
+def mark_oversights(state: Record) -> None:
+    state["sees_oversights"] = True
+    _plan(state)
+
+
+def note_oversights(state: Record, counts: Floats | Ints, repeating: bool) -> None:
+    state["alert"] = repeating
+    for kind in range(OVERSIGHTS):
+        state["oversights"][kind] += counts[kind, 0]
+        state["chances"][kind] += counts[kind, 1]
+
+
+def _plan(state: Record) -> None:
+    tuned, strength = state["parameters"], state["given"]
+    soundness = state["sees_oversights"] * (1 - _oversight_rate(state, IGNORES_THREAT))
+    unsound = tuned["sound_from"] - clip(strength, 0.0, tuned["sound_from"])
+    planned = max(strength - soundness * tuned["soundness_worth"] * unsound, state["floor"])
+    if state["stranger"]:
+        opening = tuned["opening_strength"] + tuned["strength_per_value"] * state["wanted_value"]
+        planned = clip(opening, state["floor"], state["ceiling"])
+    state["planned"] = state["strength"] = planned
+
+
+def mean_strength(state: Record) -> float:
+    """How strongly it has played against a stranger, on the scale of a given strength."""
+    tuned, moves = state["parameters"], state["moves_made"]
+    played = state["strength_sum"] / moves if moves else state["planned"]
+    # It overlooks nothing with a stranger.
+    worth, sound_from = tuned["soundness_worth"] * state["sees_oversights"], tuned["sound_from"]
+    lowered = clip((played + worth * sound_from) / (1 + worth), 0.0, sound_from)
+    return clip(played + worth * (sound_from - lowered), state["floor"], state["ceiling"])
 
 
 class Fallible:
-    """`oversights` holds, for each kind, how many the player has made and could have made."""
+    """What a match may tell this controller, and ask of it."""
 
-    def __init__(
-        self,
-        strength: float,
-        challenge: Challenge,
-        stranger: bool,
-        oversights: Floats,
-        stream: Stream,
-        parameters: FallibleParameters | None = None,
-    ) -> None:
-        self._stream, self._state = stream, np.zeros(1, _STATE)
-        state = self._state[0]
-        state["parameters"] = tuple(vars(parameters or FallibleParameters()).values())
-        state["floor"], state["ceiling"] = challenge.floor, challenge.ceiling
-        state["wanted_value"], state["stranger"] = 1 - 2 * challenge.target, stranger
-        state["oversights"], state["chances"] = oversights.T
-        self._strength = strength
-        _begin(self._state, strength)
+    def __init__(self, states: Records) -> None:
+        self._states = states
 
     def mark_oversights(self) -> None:
         """Say before the first move that its decisions will tell which moves are glaring."""
-        self._state["sees_oversights"] = True
-        _begin(self._state, self._strength)
+        mark_oversights(self._states[0])
 
     @property
     def strength(self) -> float:
         """The one that it plays at now."""
-        return float(self._state["strength"][0])
-
-    @property
-    def mean_strength(self) -> float:
-        """How strongly it has played against a stranger, on the scale of a given strength."""
-        return _mean_strength(self._state)
-
-    def choose(self, decision: Decision) -> int:
-        return _choose(
-            self._state,
-            self._stream,
-            np.empty((3, len(decision.trade))),
-            decision.quality,
-            decision.lead,
-            _NONE if isinstance(decision.forced, int) else decision.forced,
-            _NONE if decision.oversights is None else decision.oversights,
-        )
+        return float(self._states["strength"][0])
 
     def note_oversights(self, counts: Ints, *, repeating: bool) -> None:
         """Add what the player has just overlooked, and could have."""
-        self._state["alert"] = repeating
-        self._state["oversights"] += counts[:, 0]
-        self._state["chances"] += counts[:, 1]
+        note_oversights(self._states[0], counts, repeating)
 
     def note_move(self, quality: Floats, chosen: int) -> None:
         """Learn a stranger's strength from a move of theirs, among moves of this quality."""
-        _note_move(self._state, quality, chosen, np.empty(len(quality)))
+        note_move(self._states, quality, chosen, np.empty(len(quality)))
 
 
 @brief
-def _begin(states: Records, strength: float) -> None:
-    state = states[0]
-    tuned = state.parameters
-    soundness = state.sees_oversights * (1 - _oversight_rate(state, IGNORES_THREAT))
-    state.planned = strength - soundness * tuned.soundness_worth * (
-        tuned.sound_from - clip(strength, 0, tuned.sound_from)
-    )
-    state.planned = max(state.planned, state.floor)
-    if state.stranger:
-        opening = tuned.opening_strength + tuned.strength_per_value * state.wanted_value
-        state.planned = clip(opening, state.floor, state.ceiling)
-    state.strength = state.planned
-
-
-@brief
-def _mean_strength(states: Records) -> float:
-    state = states[0]
-    tuned = state.parameters
-    played: float = state.strength_sum / state.moves_made if state.moves_made else state.planned
-    worth = tuned.soundness_worth * state.sees_oversights  # it overlooks nothing with a stranger
-    lowered = clip((played + worth * tuned.sound_from) / (1 + worth), 0, tuned.sound_from)
-    return clip(played + worth * (tuned.sound_from - lowered), state.floor, state.ceiling)
-
-
-@brief
-def _choose(
+def choose_fallibly(
     states: Records,
     stream: Stream,
     scratch: Floats,
@@ -193,7 +183,7 @@ def _choose(
     state, count = states[0], 0
     indexes, considered, chances = scratch[0], scratch[1], scratch[2]
     if state.stranger and state.moves_made > 0 and not len(oversights):
-        _note_move(states, quality, _like_players_move(state, quality, lead), chances)
+        note_move(states, quality, _like_players_move(state, quality, lead), chances)
     quickest = _quickest_win(forced)
     pressing, state.must_press = state.must_press and quickest > 0, quickest > 0
     only_move, luck = _only_move(state, quality, lead), random_uniform(stream)
@@ -243,9 +233,10 @@ def _quickest_win(forced: Ints) -> int:
 
 @inlined
 def _oversight_rate(state: Record, kind: int) -> float:
-    if kind == IGNORES_THREAT and state.alert:
+    if kind == IGNORES_THREAT and state["alert"]:
         return 0.0
-    return float(state.oversights[kind] / (state.chances[kind] + state.parameters.sound_prior))
+    chances = state["chances"][kind] + state["parameters"]["sound_prior"]
+    return float(state["oversights"][kind] / chances)
 
 
 @inlined
@@ -282,7 +273,7 @@ def _favour_level_moves(state: Record, quality: Floats, lead: float, chances: Fl
 
 
 @brief
-def _note_move(states: Records, quality: Floats, chosen: int, chances: Floats) -> None:
+def note_move(states: Records, quality: Floats, chosen: int, chances: Floats) -> None:
     state = states[0]
     tuned, total, moment = state.parameters, 0.0, 0.0
     state.moves_seen += 1

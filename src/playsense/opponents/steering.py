@@ -6,21 +6,19 @@ had. Its sign decides on which side of zero the controller aims to finish. So on
 adapts, and a player who plays better than usual still wins.
 """
 
-import dataclasses
 import math
 
 import numpy as np
 
 from playsense.compiled import Floats, Record, Records, Stream, brief, inlined, random_index
-from playsense.decision import Decision, is_plain_blunder
-from playsense.opponents.challenge import Challenge
-from playsense.opponents.steering_parameters import SteeringParameters
+from playsense.decision import is_plain_blunder
+from playsense.opponents.challenge import FlatChallenge
+from playsense.opponents.steering_parameters import STEERING_RECORDS
 from playsense.opponents.strength import clip, move_chances
 
-_PARAMETERS = np.dtype([(field.name, float) for field in dataclasses.fields(SteeringParameters)])
-_STATE = np.dtype(
+STEERING = np.dtype(
     [
-        ("parameters", _PARAMETERS),
+        ("parameters", STEERING_RECORDS.dtype),
         ("strength", float),
         ("floor", float),
         ("ceiling", float),
@@ -37,40 +35,23 @@ _STATE = np.dtype(
         ("correction", float),  # for a lasting miss: the integral term of a PI controller
         ("aim", float),  # the lead that it wants now, in margins
         ("side", float),  # 1 if it aims to finish ahead, and −1 if behind
+        ("keeps_score", bool),  # some decision has had a running score
     ]
 )
-_UNKNOWN = -1.0
+UNKNOWN = -1.0  # as a progress
 
 
-class Steering:
-    """Plays one round at `strength`, which may lie past ±1 for a player whom ±1 cannot match."""
-
-    def __init__(
-        self, strength: float, challenge: Challenge, parameters: SteeringParameters, stream: Stream
-    ) -> None:
-        self._stream, self._state = stream, np.zeros(1, _STATE)
-        self._state["parameters"] = tuple(vars(parameters).values())
-        self._state[["strength", "floor", "ceiling"]] = strength, challenge.floor, challenge.ceiling
-
-    def choose(self, decision: Decision) -> int:
-        zeros = np.zeros(len(decision.trade))
-        return _steer(
-            self._state,
-            self._stream,
-            np.empty(len(zeros)),
-            decision.quality,
-            decision.trade,
-            zeros if decision.spread is None else decision.spread,
-            zeros if decision.most_gain is None else decision.most_gain,
-            zeros if decision.liveliness is None else decision.liveliness,
-            (decision.lead, decision.lull, decision.scale),
-            _UNKNOWN if decision.progress is None else decision.progress,
-            decision.contested,
-        )
+def new_steering(strength: float, challenge: FlatChallenge, tuned: Record) -> Records:
+    """Start one round at `strength`, which may lie past ±1 for a player whom ±1 cannot match."""
+    states = np.zeros(1, STEERING)
+    state = states[0]
+    state["parameters"], state["strength"] = tuned, strength
+    state["floor"], state["ceiling"] = challenge.floor, challenge.ceiling
+    return states
 
 
 @brief
-def _steer(
+def steer(
     states: Records,
     stream: Stream,
     chances: Floats,
@@ -158,7 +139,7 @@ def _wanted_trade(
     if progress < tuned.committed_at or state.side == 0:
         state.side = 1.0 if earned > 0 else -1.0
     aim = math.tanh(earned)
-    if progress != _UNKNOWN:
+    if progress != UNKNOWN:
         reserve = tuned.reserve * math.tanh(tuned.reserve_onset * strain)
         aim += reserve + tuned.strained_reserve * max(strain - tuned.strained_from, 0.0)
     if not contested and progress > tuned.patience:  # it cannot lose to one who never tries

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from playsense.compiled import as_records
+
 
 @dataclass(frozen=True, kw_only=True)
 class SteeringParameters:
@@ -75,3 +77,6 @@ class SteeringParameters:
     """How far its play may stray past a floor or a ceiling, in all."""
     limit_return: float = 0.2
     """How far inside that limit it then plays, as a strength."""
+
+
+STEERING_RECORDS = as_records(SteeringParameters())

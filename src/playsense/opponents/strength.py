@@ -56,15 +56,21 @@ def move_chances(quality: Floats, strength: float, chances: Floats) -> float:
     return expected
 
 
+def choose_at(strength: float, stream: Stream, quality: Floats, winning: int) -> int:
+    """Whatever its strength, it takes a win that is there. `winning` is −1 if there is none."""
+    if winning >= 0:
+        return winning
+    chances = np.empty(len(quality))
+    move_chances(quality, strength, chances)
+    return random_index(stream, chances)
+
+
 class FixedStrength:
-    """Never adapts. Whatever its strength, it takes a win that is there."""
+    """Never adapts."""
 
     def __init__(self, strength: float, stream: Stream) -> None:
         self._strength, self._stream = strength, stream
 
     def choose(self, decision: Decision) -> int:
-        if decision.winning is not None:
-            return decision.winning
-        chances = np.empty(len(decision.quality))
-        move_chances(decision.quality, self._strength, chances)
-        return random_index(self._stream, chances)
+        winning = -1 if decision.winning is None else decision.winning
+        return choose_at(self._strength, self._stream, decision.quality, winning)

@@ -4,18 +4,27 @@ import dataclasses
 import functools
 import hashlib
 import json
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
+from playsense.compiled import Floats
 from playsense.errors import InputError
 from playsense.saving import Json, Saveable
 from playsense.skill.choice_model import ChoiceModel
-from playsense.skill.evidence import Evidence
+from playsense.skill.evidence import NO_ATTEMPT, Evidence
 from playsense.skill.rating import win_chance
-from playsense.skill.signal_model import Curve, SignalModel, rounded
+from playsense.skill.signal_model import (
+    Curve,
+    FlatModel,
+    SignalModel,
+    interpolate,
+    no_model,
+    rounded,
+)
 
 MEDIUM_ELO = 1500.0
 LEVEL_NAMES = ("random", "novice", "easy", "medium", "hard", "strongest")
@@ -43,6 +52,45 @@ class People:
     players: int
     mean: float
     sd: float
+
+
+class FlatScale(NamedTuple):
+    """A `Calibration` without its signal models, for compiled code."""
+
+    mean: float
+    sd: float
+    """Of the people whom it was fitted on, or else of its bots."""
+    of_people: bool
+    weakest_bot: float
+    counts_results: bool
+    matched: Floats
+    """A row of strengths, and a row of their Elos. They are empty in a game with no scale."""
+
+
+def flat_scale(
+    bots: Floats, people_mean: float, people_sd: float, counts_results: bool, matched: Floats
+) -> FlatScale:
+    """The people's mean and sd are NaN for a scale that was fitted on bots."""
+    mean, variance, weakest = 0.0, 0.0, math.inf
+    for elo in bots:
+        mean, weakest = mean + elo / len(bots), min(weakest, elo)
+    for elo in bots:
+        variance += (elo - mean) * (elo - mean) / len(bots)
+    if math.isnan(people_sd):
+        return FlatScale(mean, math.sqrt(variance), False, weakest, counts_results, matched)
+    return FlatScale(people_mean, people_sd, True, weakest, counts_results, matched)
+
+
+def no_scale() -> FlatScale:
+    return FlatScale(0.0, 0.0, False, 0.0, False, np.zeros((2, 0)))
+
+
+def elo_on(scale: FlatScale, strength: float) -> float:
+    return interpolate(scale.matched[0], scale.matched[1], strength)
+
+
+def strength_on(scale: FlatScale, elo: float) -> float:
+    return interpolate(scale.matched[1], scale.matched[0], elo)
 
 
 def _from_version_1(state: Json) -> Json:
@@ -99,11 +147,18 @@ class Calibration(Saveable):
         """Changes whenever the scale does."""
         return hashlib.sha256(self._text.encode()).hexdigest()[:12]
 
+    @functools.cached_property
+    def flat(self) -> FlatScale:
+        people = (self.people.mean, self.people.sd) if self.people else (math.nan, math.nan)
+        bots = np.array(list(self.bots.values()), float)
+        matched = np.array([self.matched.xs, self.matched.ys], float)
+        return flat_scale(bots, *people, self.counts_results, matched)
+
     def elo_at(self, strength: float) -> float:
-        return float(self.matched.at(strength))
+        return elo_on(self.flat, strength)
 
     def strength_at(self, elo: float) -> float:
-        return float(np.interp(elo, self.matched.ys, self.matched.xs))
+        return strength_on(self.flat, elo)
 
     def model_for(self, kind: str) -> SignalModel | None:
         """Version 0.1.0's board opponent played otherwise, so its effort meant something else. Its
@@ -119,6 +174,15 @@ class Calibration(Saveable):
         if self.openings:
             signals["opening"] = sum(self.openings.get(mark, 0.0) for mark in evidence.opening)
         return dataclasses.replace(evidence, signals=signals, turns=[], opening=[])
+
+    def numbered(self, evidence: Evidence) -> tuple[FlatModel, Floats]:
+        """Return the model that reads a match, and the match's signals in that model's order."""
+        model = self.model_for(evidence.kind)
+        if model is None or not evidence.decisions or NO_ATTEMPT in evidence.signals:
+            return no_model(), np.zeros(0)
+        graded = self.graded(evidence)
+        model.warn_of_missing(graded)
+        return model.flat, model.numbered(graded.signals)
 
     def elo_of(self, bot: str) -> float:
         for name, elo in self.bots.items():

@@ -3,21 +3,40 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from playsense.compiled import Floats, Ints, kernel
+from playsense.compiled import Floats, Record, Records, brief
 from playsense.decision import Choice
 from playsense.saving import Json
+from playsense.skill.rating import check_opponent, check_result
 
 Signals: TypeAlias = dict[str, float]
 Kind: TypeAlias = Literal["live", "first", "settled", "effort", "recorded"]
 
 OWN = "own_"  # begins the name of each signal that comes from a review of the player's moves
 EVEN_SPREAD = 0.05  # added to the spread of the values, so that a level position says little
+NO_ATTEMPT = "no_attempt"  # a signal that a match has only if the player never tried to score
 
-_MEASURES = ("root_regret", "advantage", "edge", "rank", "stake")
+MOVE_SIGNALS = ("root_regret", "advantage", "edge", "rank", "stake", "share")
+EFFORT_SIGNALS = ("hva", "effort", "effort_edge", "effort_rank", "effort_share", "lead", "outlook")
+_SUMS = ("moves", "root_regret", "advantage", "edge", "rank", "stake", "trade", "lead", "outlook")
+TALLY = np.dtype([(name, float) for name in _SUMS])
+"""Sums over one side's decisions in a match."""
+
+
+class FlatEvidence(NamedTuple):
+    """An `Evidence` without its signals and oversights, for compiled code. NaN stands for None."""
+
+    result: float
+    strength: float
+    levelling: float
+    decisions: float
+    left: bool
+    first: bool
+    """Whether its kind is "first"."""
+    no_attempt: bool
 
 
 @dataclass(frozen=True)
@@ -71,7 +90,23 @@ class Evidence:
     @property
     def is_empty(self) -> bool:
         """Whether the match showed nothing at all."""
-        return self.result is None and not self.decisions
+        return shows_nothing(self.flat())
+
+    def flat(self) -> FlatEvidence:
+        """Check the result and the strength, and return what compiled code reads."""
+        return FlatEvidence(
+            math.nan if self.result is None else check_result(self.result),
+            math.nan if self.strength is None else check_opponent(self.strength),
+            float(self.levelling),
+            float(self.decisions),
+            bool(self.left),
+            self.kind == "first",
+            NO_ATTEMPT in self.signals,
+        )
+
+
+def shows_nothing(evidence: FlatEvidence) -> bool:
+    return math.isnan(evidence.result) and evidence.decisions == 0
 
 
 def prefixed(prefix: str, signals: Signals) -> Signals:
@@ -79,58 +114,73 @@ def prefixed(prefix: str, signals: Signals) -> Signals:
 
 
 def hva(choices: Sequence[Choice]) -> float:
+    return float(hva_of(_tally(choices)))
+
+
+def effort_signals(choices: Sequence[Choice]) -> Signals:
+    return _named(EFFORT_SIGNALS, effort_signals_of(_tally(choices))) if choices else {}
+
+
+def move_signals(choices: Sequence[Choice]) -> Signals:
+    return _named(MOVE_SIGNALS, move_signals_of(_tally(choices))) if choices else {}
+
+
+def _named(names: Sequence[str], values: Sequence[float]) -> Signals:
+    return dict(zip(names, map(float, values), strict=True))
+
+
+def _tally(choices: Sequence[Choice]) -> Record:
+    tallies = np.zeros(1, TALLY)
+    for choice in choices:
+        decision = choice.decision
+        tally_move(tallies, decision.quality, decision.trade, float(decision.lead), choice.index)
+    return tallies[0]
+
+
+@brief
+def tally_move(tallies: Records, quality: Floats, trade: Floats, lead: float, chosen: int) -> None:
+    tally, own, count = tallies[0], quality[chosen], len(quality)
+    best, mean, square, below = own, 0.0, 0.0, -0.5
+    for index in range(count):
+        value = quality[index]
+        best = max(best, value)
+        mean += value / count
+        square += value * value / count
+        below += (value < own) + 0.5 * (value == own)
+        tally.outlook += trade[index] / count
+    tally.moves += 1
+    tally.root_regret += math.sqrt(best - own)
+    tally.advantage += own - mean
+    tally.edge += (own - mean) / (math.sqrt(max(square - mean * mean, 0.0)) + EVEN_SPREAD)
+    tally.rank += below / max(count - 1, 1)
+    tally.stake += best - mean
+    tally.trade += trade[chosen]
+    tally.lead += lead
+
+
+def hva_of(tally: Record) -> float:
     """Return the Heuristic Value Average of Demediuk and others (2018).
 
     It is the mean projected trade of the moves chosen.
     """
-    return float(np.mean([choice.trade for choice in choices])) if choices else 0.0
+    return float(tally["trade"] / max(tally["moves"], 1.0))
 
 
-def effort_signals(choices: Sequence[Choice]) -> Signals:
-    """How hard the opponent had to try."""
-    if not choices:
-        return {}
-    quality = move_signals(choices)
-    return {
-        "hva": hva(choices),
-        "effort": quality["advantage"],
-        "effort_edge": quality["edge"],
-        "effort_rank": quality["rank"],
-        "effort_share": quality["share"],
-        "lead": float(np.mean([choice.decision.lead for choice in choices])),
-        "outlook": float(np.mean([choice.decision.trade.mean() for choice in choices])),
-    }
-
-
-def move_signals(choices: Sequence[Choice]) -> Signals:
-    """How well a side chose among the moves that it had.
+def move_signals_of(tally: Record) -> tuple[float, float, float, float, float, float]:
+    """How well a side chose among the moves that it had, in the order of `MOVE_SIGNALS`.
 
     `share` is how much it gained over moving at random, out of what there was to gain.
     """
-    if not choices:
-        return {}
-    qualities = [choice.decision.quality for choice in choices]
-    starts = np.cumsum([0, *map(len, qualities)])
-    chosen = np.array([choice.index for choice in choices])
-    totals = np.zeros(len(_MEASURES))
-    _tally(np.concatenate(qualities), starts, chosen, totals)
-    signals = dict(zip(_MEASURES, (totals / len(choices)).tolist(), strict=True))
-    return signals | {"share": signals["advantage"] / (signals["stake"] + EVEN_SPREAD)}
+    moves = max(tally["moves"], 1.0)
+    advantage, stake = tally["advantage"] / moves, tally["stake"] / moves
+    edge, rank = tally["edge"] / moves, tally["rank"] / moves
+    share = advantage / (stake + EVEN_SPREAD)
+    return tally["root_regret"] / moves, advantage, edge, rank, stake, share
 
 
-@kernel
-def _tally(qualities: Floats, starts: Ints, chosen: Ints, totals: Floats) -> None:
-    for number in range(len(chosen)):
-        values = qualities[starts[number] : starts[number + 1]]
-        own, count = values[chosen[number]], len(values)
-        best, mean, square, below = own, 0.0, 0.0, -0.5
-        for value in values:
-            best = max(best, value)
-            mean += value / count
-            square += value * value / count
-            below += (value < own) + 0.5 * (value == own)
-        spread = math.sqrt(max(square - mean * mean, 0.0))
-        edge, rank = (own - mean) / (spread + EVEN_SPREAD), below / max(count - 1, 1)
-        measures = (math.sqrt(best - own), own - mean, edge, rank, best - mean)
-        for place, measure in enumerate(measures):
-            totals[place] += measure
+def effort_signals_of(tally: Record) -> tuple[float, float, float, float, float, float, float]:
+    """How hard the opponent had to try, in the order of `EFFORT_SIGNALS`."""
+    _, advantage, edge, rank, _, share = move_signals_of(tally)
+    moves = max(tally["moves"], 1.0)
+    lead, outlook = tally["lead"] / moves, tally["outlook"] / moves
+    return hva_of(tally), advantage, edge, rank, share, lead, outlook

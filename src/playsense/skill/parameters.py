@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from playsense.compiled import as_records
+
 
 @dataclass(frozen=True, kw_only=True)
 class RatingParameters:
@@ -56,3 +58,4 @@ class RatingParameters:
 
 
 RATING = RatingParameters()
+RATING_RECORDS = as_records(RATING)

@@ -4,19 +4,20 @@ import math
 import numbers
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from playsense.compiled import Floats, inlined
 from playsense.errors import InputError
 
 Result: TypeAlias = tuple[str, str, float]  # two players, and the first one's 1, 0.5 or 0
+_Numbers = TypeVar("_Numbers", float, Floats)
 
 ELO_PER_LOGIT = 400 / math.log(10)
 INTERVAL = (0.05, 0.95)
 INTERVAL_SDS = NormalDist().inv_cdf(INTERVAL[1])  # from its middle to either end
-_FLUKE = 0.01  # the share of results that say nothing of strength, such as a dropped controller
 
 
 @dataclass(frozen=True)
@@ -59,26 +60,23 @@ def win_chance(lead: ArrayLike) -> NDArray[np.float64]:
     return 0.5 + 0.5 * np.tanh(np.asarray(lead, dtype=np.float64) / (2 * ELO_PER_LOGIT))
 
 
-def result_chance(lead: ArrayLike) -> NDArray[np.float64]:
-    """Like `win_chance`, but allowing for flukes, so that no result is ever out of the question."""
-    return _FLUKE / 2 + (1 - _FLUKE) * win_chance(lead)
-
-
-def result_likelihood(chance: ArrayLike, result: ArrayLike) -> NDArray[np.float64]:
+@inlined
+def result_likelihood(chance: _Numbers, result: _Numbers) -> _Numbers:
     """Return how well each expected score explains a result from 0 to 1.
 
     This is the Bernoulli likelihood, in which a draw is half of a win and half of a loss.
     """
-    chance, result = np.asarray(chance, np.float64), np.asarray(result, np.float64)
-    return np.asarray(chance**result * (1 - chance) ** (1 - result))
+    likelihood: _Numbers = chance**result * (1 - chance) ** (1 - result)
+    return likelihood
 
 
-def flattening(variance: ArrayLike) -> NDArray[np.float64]:
+def flattening(variance: _Numbers) -> _Numbers:
     """Return how much the win curve's slope falls when the lead has this variance, in logits.
 
     This is MacKay's (1992) approximation, which is also Glicko's g.
     """
-    return np.asarray(1 / np.sqrt(1 + np.pi / 8 * np.asarray(variance)))
+    slope: _Numbers = 1 / np.sqrt(1 + np.pi / 8 * variance)
+    return slope
 
 
 def check_result(result: float) -> float:
@@ -86,3 +84,9 @@ def check_result(result: float) -> float:
     if not isinstance(result, numbers.Real | np.bool_) or not 0 <= result <= 1:
         raise InputError(f"A result is from 0 (the player lost) to 1 (won), not {result!r}.")
     return float(result)
+
+
+def check_opponent(strength: float) -> float:
+    if not math.isfinite(strength):
+        raise InputError(f"The opponent's strength must be finite, not {strength}.")
+    return float(strength)

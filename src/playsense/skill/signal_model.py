@@ -8,18 +8,41 @@ import functools
 import logging
 import math
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from playsense.compiled import Floats
-from playsense.skill.evidence import Evidence, Signals
+from playsense.compiled import Floats, brief, outlined
+from playsense.skill.evidence import Evidence, FlatEvidence, Signals
+from playsense.skill.grid import POINTS, offset_at
 
 PART_REACH = 3.5  # a signal's part spans so many standard deviations either side of its mean
-NO_ATTEMPT = "no_attempt"  # a signal that a match has only if the player never tried to score
 
-_TAIL = 8  # degrees of freedom, so that one odd match cannot pin a rating
+_TAIL = 8  # degrees of freedom, an even number; few, so that one odd match cannot pin a rating
 _LONGEST = 2.5  # times the usual number of decisions; more count for no more
 _MOST_NOVELTY = 4.0  # a scale has seen too few matches beyond this to know its error there
+
+# Where a flat model keeps each curve. The parts of its signals follow, in the order of their names.
+USUAL, NOISE, STRENGTH, RESULT, FIRST_SIGNAL = range(5)
+
+
+class FlatModel(NamedTuple):
+    """A `SignalModel` for compiled code. Signals are numbered in the order of their names."""
+
+    curves: Floats
+    """By curve, xs or ys, and point. A short curve repeats its last point; an absent one is 0."""
+    stand_ins: Floats
+    correlations: Floats
+    """Empty if none were fitted."""
+    decisions: float
+    style: float
+    novelty_error: float
+
+
+def no_model() -> FlatModel:
+    """Return a model that reads nothing."""
+    curves = np.zeros((FIRST_SIGNAL, 2, 1))
+    return FlatModel(curves, np.zeros((0, 3)), np.zeros((0, 0)), 1.0, 0.0, 0.0)
 
 
 @dataclass(frozen=True)
@@ -61,49 +84,154 @@ class SignalModel:
         """The names of those that it reads."""
         return set(self.stand_ins)
 
-    def novelty(self, signals: Signals) -> float:
-        """Say how unlike the matches of the fit these signals are: 0 if no more than is usual.
-
-        It is the squared Mahalanobis distance for each signal, less its mean of 1.
-        """
-        names = sorted(self.signals)
-        known = [place for place, name in enumerate(names) if name in signals]
-        if not (known and self.correlations):
-            return 0.0
-        scores = np.array([_standard(self.parts[names[at]], signals[names[at]]) for at in known])
-        correlations = np.array(self.correlations)[np.ix_(known, known)]
-        distance = scores @ np.linalg.solve(correlations, scores) / len(known)
-        return float(np.clip(distance - 1, 0.0, _MOST_NOVELTY))
-
-    def style_error(self, evidence: Evidence) -> float:
-        """A style that the fit never saw is misread by more."""
-        return math.sqrt(self.style**2 + self.novelty_error**2 * self.novelty(evidence.signals))
-
-    def log_likelihood(self, evidence: Evidence, elos: Floats) -> Floats:
-        """Return how well a player who plays like each of `elos` explains the match."""
-        signals = evidence.signals | circumstances(evidence)
-        missing = sorted(self.signals - signals.keys())
-        if not evidence.decisions or len(missing) == len(self.signals):
-            return np.zeros_like(elos)
-        reading = sum(
-            part.at(signals[name]) for name, part in self.parts.items() if name in signals
+    @functools.cached_property
+    def flat(self) -> FlatModel:
+        absent, count = Curve([0.0], [0.0]), len(self._names)
+        parts = [self.parts.get(name, absent) for name in ("strength", "result", *self._names)]
+        curves = [np.array([it.xs, it.ys], float) for it in (self.usual, self.noise, *parts)]
+        points = np.arange(max(curve.shape[1] for curve in curves))
+        correlated = count if self.correlations else 0
+        return FlatModel(
+            np.array([curve.take(points, axis=1, mode="clip") for curve in curves]),
+            np.array([self.stand_ins[name] for name in self._names], float).reshape(count, 3),
+            np.array(self.correlations, float).reshape(correlated, correlated),
+            float(self.decisions),
+            float(self.style),
+            float(self.novelty_error),
         )
-        usual = self.usual.at(elos)
-        noise = self.noise.at(elos) * brevity(self.decisions, evidence.decisions)
-        if missing:
-            if evidence.decisions >= self.decisions / 2:  # a match that is cut short lacks some
-                _warn_of_missing(*missing)
-            intercept, slope, sd = np.sum([self.stand_ins[name] for name in missing], 0)
-            reading, noise = reading + intercept + slope * usual, np.hypot(noise, sd)
-        miss = (reading - usual) / noise
-        logs: Floats = -np.log(noise) - (_TAIL + 1) / 2 * np.log1p(miss**2 / (_TAIL - 2))
-        return logs
+
+    @functools.cached_property
+    def _names(self) -> list[str]:
+        return sorted(self.stand_ins)
+
+    def numbered(self, signals: Signals) -> Floats:
+        """Return the signals that it reads, with NaN for any that is missing."""
+        return np.array([signals.get(name, math.nan) for name in self._names], float)
+
+    def novelty(self, signals: Signals) -> float:
+        return novelty(self.flat, self.numbered(signals))
+
+    def warn_of_missing(self, evidence: Evidence) -> None:
+        missing = [name for name in self._names if name not in evidence.signals]
+        whole = evidence.decisions >= self.decisions / 2  # a match that is cut short lacks some
+        if whole and 0 < len(missing) < len(self._names):
+            _warn_of_missing(*missing)
 
 
-def _standard(part: Curve, value: float) -> float:
-    """Return a signal's standard score, from the span of its part."""
-    low, high = part.xs[0], part.xs[-1]
-    return PART_REACH * (2 * value - low - high) / (high - low) if high > low else 0.0
+@outlined
+def interpolate(xs: Any, ys: Any, x: float) -> float:
+    """Read one value off a `Curve`."""
+    low, high = 0, len(xs) - 1
+    if x >= xs[high]:
+        return float(ys[high])
+    if not x >= xs[low]:
+        return float(ys[low])
+    while high - low > 1:
+        middle = (low + high) >> 1
+        if x >= xs[middle]:
+            low = middle
+        else:
+            high = middle
+    return float(ys[low] + (ys[high] - ys[low]) * (x - xs[low]) / (xs[high] - xs[low]))
+
+
+def novelty(model: FlatModel, signals: Floats) -> float:
+    """Say how unlike the matches of the fit these signals are: 0 if no more than is usual.
+
+    It is the squared Mahalanobis distance for each signal, less its mean of 1.
+    """
+    size = len(model.correlations) + 1
+    return _novelty(model.curves, model.correlations, signals, np.empty((size, size)))
+
+
+@brief
+def _novelty(curves: Floats, correlations: Floats, signals: Floats, bordered: Floats) -> float:
+    """Border the correlations with the standard scores. Elimination leaves minus the distance."""
+    count, known = len(correlations), 0
+    for row in range(count):
+        low, high = curves[FIRST_SIGNAL + row, 0, 0], curves[FIRST_SIGNAL + row, 0, -1]
+        present, score = not math.isnan(signals[row]), 0.0
+        if present and high > low:
+            score = PART_REACH * (2 * signals[row] - low - high) / (high - low)
+        known += present
+        bordered[row, count] = bordered[count, row] = score
+        for column in range(count):
+            both = present and not math.isnan(signals[column])
+            bordered[row, column] = correlations[row, column] if both else 1.0 * (row == column)
+    bordered[count, count] = 0.0
+    eliminate(bordered)
+    excess = -bordered[count, count] / max(known, 1) - 1
+    return float(max(excess, 0.0)) if excess < _MOST_NOVELTY else _MOST_NOVELTY
+
+
+@outlined
+def eliminate(matrix: Floats) -> None:
+    """Gaussian elimination, which leaves the pivots on the diagonal."""
+    for pivot in range(len(matrix)):
+        for row in range(pivot + 1, len(matrix)):
+            factor = matrix[row, pivot] / matrix[pivot, pivot]
+            for column in range(pivot + 1, len(matrix)):
+                matrix[row, column] -= factor * matrix[pivot, column]
+
+
+def weigh_signals(
+    likelihood: Floats,
+    centre: float,
+    styles: Floats,
+    model: FlatModel,
+    evidence: FlatEvidence,
+    signals: Floats,
+) -> None:
+    """Multiply in how well each Elo of a grid explains the match, with a style error for each row.
+
+    `styles` are in standard deviations. A style that the fit never saw is misread by more.
+    """
+    if evidence.decisions == 0 or len(signals) == 0:
+        return
+    style_sd = math.hypot(model.style, model.novelty_error * math.sqrt(novelty(model, signals)))
+    noisiness = brevity(model.decisions, evidence.decisions)
+    given = circumstances_of(evidence)
+    curves, stand_ins = model.curves, model.stand_ins
+    _weigh(likelihood, centre, styles, style_sd, curves, stand_ins, signals, given, noisiness)
+
+
+@brief
+def _weigh(
+    likelihood: Floats,
+    centre: float,
+    styles: Floats,
+    style_sd: float,
+    curves: Floats,
+    stand_ins: Floats,
+    signals: Floats,
+    given: tuple[float, float],
+    noisiness: float,
+) -> None:
+    reading = _at(curves, STRENGTH, given[0]) + _at(curves, RESULT, given[1])
+    slope, sd, missing = 0.0, 0.0, 0
+    for signal in range(len(signals)):
+        if math.isnan(signals[signal]):
+            reading += stand_ins[signal, 0]
+            slope += stand_ins[signal, 1]
+            sd += stand_ins[signal, 2]
+            missing += 1
+        else:
+            reading += _at(curves, FIRST_SIGNAL + signal, signals[signal])
+    if missing == len(signals):
+        return
+    for row in range(len(likelihood)):
+        for point in range(POINTS):
+            played_like = centre + offset_at(point) + style_sd * styles[row]
+            noise = _at(curves, NOISE, played_like) * noisiness
+            variance = noise * noise + sd * sd
+            miss = reading + (slope - 1) * _at(curves, USUAL, played_like)
+            spread = 1 + miss * miss / (variance * (_TAIL - 2))
+            likelihood[row, point] /= math.sqrt(variance * spread) * spread ** (_TAIL // 2)
+
+
+@outlined
+def _at(curves: Floats, curve: int, x: float) -> float:
+    return interpolate(curves[curve, 0], curves[curve, 1], x)
 
 
 @functools.cache  # once is enough
@@ -121,11 +249,18 @@ def rounded(numbers: Floats) -> list[float]:
 
 
 def circumstances(evidence: Evidence) -> Signals:
-    """Return what affects the signals besides skill. An undecided match stands as a draw."""
-    result = 0.5 if evidence.result is None else evidence.result
-    return {"strength": evidence.strength or 0.0, "result": result}
+    return dict(zip(("strength", "result"), circumstances_of(evidence.flat()), strict=True))
 
 
-def brevity(usual: float, decisions: int | Floats) -> Floats:
-    """Return how many times noisier than usual a match of so many decisions is."""
-    return np.asarray(np.sqrt(np.maximum(usual / np.asarray(decisions), 1 / _LONGEST)))
+def circumstances_of(evidence: FlatEvidence) -> tuple[float, float]:
+    """Return the strength and the result, which affect the signals besides skill.
+
+    An undecided match stands as a draw.
+    """
+    strength = 0.0 if math.isnan(evidence.strength) else evidence.strength
+    return strength, 0.5 if math.isnan(evidence.result) else evidence.result
+
+
+def brevity(usual: float, decisions: Any) -> Any:
+    """Return how many times noisier than usual a match is, for a number of decisions or many."""
+    return np.sqrt(np.maximum(usual / decisions, 1 / _LONGEST))
