@@ -35,7 +35,7 @@ def cache_for(function: Callable[..., Any]) -> Any:
     except (RuntimeError, OSError, ValueError):  # Numba found no folder that it can write to
         return NullCache()
     stem = Path(cache.cache_path, cache._impl.filename_base)
-    cache._cache_file = _CheckedFiles(stem, _stamp(function.__module__))
+    cache._cache_file = _CheckedFiles(stem, stamp(function.__module__))
     cache._guard_against_spurious_io_errors = functools.partial(contextlib.suppress, OSError)
     return cache
 
@@ -71,7 +71,7 @@ class _CheckedFiles:
 
 
 @functools.cache
-def _stamp(module: str) -> bytes:
+def stamp(module: str) -> bytes:
     """Hash a module together with all of playsense that it imports, however indirectly."""
     reached, waiting = set(), {module}
     while waiting:

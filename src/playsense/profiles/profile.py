@@ -17,6 +17,7 @@ from playsense.saving import Json, latest_version
 from playsense.skill.difficulty import Difficulty
 from playsense.skill.evidence import Evidence
 from playsense.skill.levels import Level, Levels
+from playsense.skill.next_level import place_at
 from playsense.skill.rating import Rating
 from playsense.skill.skill import Skill
 from playsense.taste.taste import Taste
@@ -258,7 +259,7 @@ class Profile:
         self.new_points.append(
             Point(
                 *(self.events, at, result, difficulty.target, "level", rating, self._level_scale),
-                descending=levels.place_at(1) < levels.place_at(0),
+                descending=levels.ends.hardest < levels.ends.easiest,
                 counted=result is not None,
             )
         )
@@ -305,9 +306,9 @@ def _same_scale(old: Difficulty, new: Difficulty) -> bool:
     """Whether a rating means the same on both: they share levels, and those kept their places."""
     before, after = Levels(old.levels), Levels(new.levels)
     shared = before.shared_with(after)
-    return len(shared) > 1 and all(
-        math.isclose(before.place_at(there), after.place_at(here), abs_tol=1e-9)
-        for there, here in shared
+    return len(shared.olds) > 1 and all(
+        math.isclose(place_at(before.ends, there), place_at(after.ends, here), abs_tol=1e-9)
+        for there, here in zip(*shared, strict=True)
     )
 
 

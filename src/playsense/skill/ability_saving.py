@@ -12,7 +12,7 @@ from playsense.skill.ability import AbilityParameters, Component, Components, st
 
 MOST_COMPONENTS = 18
 LEAST_SLOPE, MOST_SLOPE = 1e-4, 1e7
-_LARGEST = 1e15
+LARGEST = 1e15
 
 
 def components_to_json(components: Components) -> list[list[float]]:
@@ -23,24 +23,19 @@ def components_to_json(components: Components) -> list[list[float]]:
 def components_from_json(rows: list[list[float]]) -> list[Component]:
     """Rebuild a belief, and refuse numbers that the filter cannot have made."""
     components = [Component(*map(float, row)) for row in rows]
-    sound = (
-        len(rows) in range(2, MOST_COMPONENTS + 1, 2)
-        and all(abs(value) < _LARGEST for row in rows for value in row)
-        and abs(sum(component.weight for component in components) - 1) < 1e-6
-        and all(map(_is_sound, components))
-    )
-    if not sound:
+    if not (all(abs(value) < LARGEST for row in rows for value in row) and is_sound(components)):
         raise InputError("its ability is not a probability distribution.")
     return components
 
 
-def _is_sound(component: Component) -> bool:
-    return (
-        component.weight > 0
-        and LEAST_SLOPE <= component.slope <= MOST_SLOPE
-        and component.variance > 0
-        and component.covariance**2 <= 1.001 * component.variance * component.trend_variance
-    )
+def is_sound(components: Components) -> bool:
+    """Check a saved belief. This runs plain or compiled."""
+    sound, total = 2 <= len(components) <= MOST_COMPONENTS and len(components) % 2 == 0, 0.0
+    for it in components:
+        sound &= it.weight > 0 and LEAST_SLOPE <= it.slope <= MOST_SLOPE and it.variance > 0
+        sound &= it.covariance**2 <= 1.001 * it.variance * it.trend_variance
+        total += it.weight
+    return sound and abs(total - 1) < 1e-6
 
 
 def difficulty_from_grid(state: Json) -> Json:

@@ -1,8 +1,6 @@
 """Picks the next difficulty level for a game that can only report results."""
 
 import copy
-import itertools
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Self
@@ -11,13 +9,13 @@ import numpy as np
 
 from playsense.errors import InputError, check_days, check_seed, check_target
 from playsense.saving import Json, Saveable
-from playsense.skill import ability, ability_saving
-from playsense.skill.levels import Level, Levels, Spacing, interpolate, placed
-from playsense.skill.next_level import even_draw, next_fraction
-from playsense.skill.rating import INTERVAL, check_result
+from playsense.skill import ability, ability_saving, carrying, next_level
+from playsense.skill.levels import Level, Levels
+from playsense.skill.next_level import Spacing
+from playsense.skill.rating import check_result
 
 _PARAMETERS = ability.AbilityParameters()
-_UNSHARED_SD = 0.35  # of an ability that is carried to levels which share none with the old
+_BEYOND: dict[int, Literal["too strong", "too weak"]] = {1: "too strong", -1: "too weak"}
 
 
 @dataclass(frozen=True)
@@ -51,7 +49,8 @@ class Difficulty(Saveable):
         self._levels = Levels(levels)
         self.target = check_target(target)
         self.matches = 0
-        self._phase = float(np.random.default_rng(check_seed(seed)).random())
+        (bits,) = np.random.SeedSequence(check_seed(seed)).generate_state(1, np.uint64)
+        self._phase = next_level.phase_of(int(bits) >> 11)
         self._spacing = Spacing()
         self._bias = 0.0
         self._ability = ability.new_components()
@@ -65,9 +64,9 @@ class Difficulty(Saveable):
     def next(self) -> Any:
         """Return the level to play next. It stays the same until a result is recorded."""
         aim = ability.aim(_PARAMETERS, self.target, self._bias)
-        draw = even_draw(self._phase, self.matches)
-        fraction = next_fraction(self._ability, self._spacing, self._levels.steps, aim, draw)
-        return self._levels.level_at(fraction)
+        draw = next_level.even_draw(self._phase, self.matches)
+        place = next_level.next_place(self._ability, self._spacing, self._levels.ends, aim, draw)
+        return self._levels.level_at(place)
 
     def record(self, level: Level, result: float) -> None:
         """Learn from the player's result, from 0 to 1, at any level, suggested or not."""
@@ -83,26 +82,17 @@ class Difficulty(Saveable):
 
     def chance(self, level: Level) -> float:
         """Return the player's expected result at a level."""
-        return self._chance_at(self._position_of(level))
+        return next_level.chance_at(self._ability, _PARAMETERS, self._position_of(level))
 
     def rating(self) -> LevelRating:
         """Rate the player on the scale of the levels."""
-        mean = ability.mean_ability(self._ability)
-        high, low = (ability.position_for(self._ability, tail, 0.0) for tail in INTERVAL)
-        # Results cannot tell how far past the last level a player is.
-        if low > 1:
-            low, high = 1.0, max(high, 2.0)
-        elif high < 0:
-            low, high = min(low, -1.0), 0.0
-        places = [self._place_at(position) for position in (mean, low, high)]
-        return LevelRating(places[0], min(places), max(places))
+        return LevelRating(
+            *next_level.rated_places(self._ability, self._spacing, self._levels.ends)
+        )
 
     def out_of_reach(self) -> Literal["too strong", "too weak"] | None:
         """Say whether the player is clearly too strong, or too weak, for every level."""
-        edge = math.log(self.target / (1 - self.target))
-        if ability.chance_above(self._ability, 1.0, edge)[0] > 0.9:
-            return "too strong"
-        return "too weak" if ability.chance_above(self._ability, 0.0, edge)[0] < 0.1 else None
+        return _BEYOND.get(next_level.beyond_levels(self._ability, self.target))
 
     def with_levels(self, levels: Sequence[Level]) -> Self:
         """Return this player's difficulty on other levels, and leave this one as it is.
@@ -113,48 +103,31 @@ class Difficulty(Saveable):
         moved = type(self)(levels, target=self.target, seed=0)
         moved.matches, moved._phase = self.matches, self._phase
         if self.matches and not moved._take_over(self):
-            mean = min(max(ability.mean_ability(self._ability), 0.0), 1.0)
-            ability.start(moved._ability, _PARAMETERS, mean, _UNSHARED_SD)
+            carrying.start_like(moved._ability, _PARAMETERS, self._ability)
         return moved
 
     def _take_over(self, old: Self) -> bool:
         """Take an ability over through the shared levels, if there are any."""
-        spacing = placed(self._levels, old._levels, old._spacing)
-        if spacing is None:
+        levels, shared = self._levels, old._levels.shared_with(self._levels)
+        if not len(shared.olds):
             return False
-        origin, length = spacing.positions[0], spacing.positions[-1] - spacing.positions[0]
-        if not all(
-            ability_saving.LEAST_SLOPE <= component.slope * length <= ability_saving.MOST_SLOPE
-            for component in old._ability
-        ):
+        spacing = carrying.placed(
+            shared, old._spacing, old._levels.ends, levels.ends, levels.listed
+        )
+        components = copy.deepcopy(old._ability)
+        if not carrying.carry(components, shared, spacing):
             return False
-        self._ability, self._bias = copy.deepcopy(old._ability), old._bias
-        ability.rescale(self._ability, origin, length)
-        positions = [(position - origin) / length for position in spacing.positions]
-        self._spacing = Spacing(spacing.fractions, positions)
-        shared = old._levels.shared_with(self._levels)
-        if len(shared) == 1:
-            # One level fixes where the scales meet, but not how their steps compare.
-            anchor = interpolate(shared[0][1], *self._spacing)
-            for component in self._ability:
-                component.variance += (0.5 * (component.mean - anchor)) ** 2
+        self._ability, self._bias = components, old._bias
+        self._spacing = Spacing(*([float(at) for at in points] for points in spacing))
         return True
 
     def _position_of(self, level: Level) -> float:
-        return interpolate(self._levels.fraction_of(level), *self._spacing)
-
-    def _place_at(self, position: float) -> float:
-        fractions, positions = self._spacing
-        return self._levels.place_at(interpolate(position, positions, fractions))
-
-    def _chance_at(self, position: float) -> float:
-        expected, _ = ability.expected_result(self._ability, position, 0.0, 1.0)
-        return ability.with_flukes(_PARAMETERS, expected)
+        return next_level.position_at(self._spacing, self._levels.fraction_of(level))
 
     def _state(self) -> Json:
         return {
             "levels": list(self.levels),
-            "real": self._levels.real,  # some JSON tools do not keep 1 and 1.0 apart
+            "real": self._levels.ends.real,  # some JSON tools do not keep 1 and 1.0 apart
             "spacing": [list(points) for points in self._spacing],
             "target": self.target,
             "matches": self.matches,
@@ -172,13 +145,9 @@ class Difficulty(Saveable):
         difficulty._ability = ability_saving.components_from_json(state["ability"])
         fractions, positions = ([float(at) for at in points] for points in state["spacing"])
         difficulty._spacing = Spacing(fractions, positions)
-        if not (len(fractions) == len(positions) and all(map(_rises, difficulty._spacing))):
+        if not next_level.is_spacing(difficulty._spacing):
             raise InputError("its levels' spacing does not rise from 0 to 1.")
         in_range = 0 <= difficulty._phase <= 1 and abs(difficulty._bias) <= 1
         if not (in_range and 0 <= difficulty.matches < 1e15):
             raise InputError("a number in it is out of range.")
         return difficulty
-
-
-def _rises(points: Sequence[float]) -> bool:
-    return (points[0], points[-1]) == (0, 1) and all(a < b for a, b in itertools.pairwise(points))

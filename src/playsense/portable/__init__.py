@@ -1,0 +1,1 @@
+"""The build for games without Python: the models as WebAssembly and as native libraries."""

@@ -1,0 +1,1 @@
+"""What the compiled classes are written with: values, refusals, names, saves and seeds."""
