@@ -11,6 +11,8 @@ from playsense.compiled import Floats, Record, brief, inlined
 from playsense.errors import InputError
 from playsense.skill.rating import ELO_PER_LOGIT, INTERVAL, result_likelihood
 
+inlined(result_likelihood)  # rating.py must not import Numba, which `Difficulty` does without
+
 # Single precision halves the saved state, which is these numbers bit for bit.
 Weights: TypeAlias = NDArray[np.float32]
 

@@ -9,11 +9,10 @@ from typing import TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from playsense.compiled import Floats, inlined
 from playsense.errors import InputError
 
 Result: TypeAlias = tuple[str, str, float]  # two players, and the first one's 1, 0.5 or 0
-_Numbers = TypeVar("_Numbers", float, Floats)
+_Numbers = TypeVar("_Numbers", float, NDArray[np.float64])
 
 ELO_PER_LOGIT = 400 / math.log(10)
 INTERVAL = (0.05, 0.95)
@@ -60,7 +59,6 @@ def win_chance(lead: ArrayLike) -> NDArray[np.float64]:
     return 0.5 + 0.5 * np.tanh(np.asarray(lead, dtype=np.float64) / (2 * ELO_PER_LOGIT))
 
 
-@inlined
 def result_likelihood(chance: _Numbers, result: _Numbers) -> _Numbers:
     """Return how well each expected score explains a result from 0 to 1.
 
