@@ -1,11 +1,13 @@
 """The search beside OpenSpiel's, `Matcher.choose`, and the rating of recorded board games.
 
 Both searches get the same job: UCT with c = √2, one uniformly random playout a simulation and
-proofs of wins, from the opening position. Each time is the best of five.
+proofs of wins, from the opening position. The search that the opponent uses is timed too: its
+playouts are sensible, and so longer. Each time is the best of five, in CPU time.
 """
 
 import dataclasses
 import random
+import time
 import timeit
 
 import numpy as np
@@ -17,22 +19,21 @@ from playsense.bots.sparring import play_bots
 from playsense.compiled import new_stream
 from playsense.games.turns import Board
 from playsense.matches.calibrations import find_calibration
-from playsense.matches.game import Recording
 from playsense.matches.recordings import rate_recordings
-from playsense.search.settings import PLAIN_UCT, Budget
+from playsense.search.settings import PLAIN_UCT, USUAL, Budget
 from playsense.turns.evaluators import SearchEvaluator
 
-LIKE_OPENSPIEL = dataclasses.replace(PLAIN_UCT, minimax=True)
+LIKE_OPENSPIEL = PLAIN_UCT._replace(minimax=True)
 
 
 def seconds(call, number=1):
     call()
-    return min(timeit.repeat(call, number=number, repeat=5)) / number
+    return min(timeit.repeat(call, timer=time.process_time, number=number, repeat=5)) / number
 
 
-def ours(name, simulations):
-    board = Board(playsense.game(name), new_stream(1))
-    search = SearchEvaluator(board.rules, LIKE_OPENSPIEL, Budget(simulations), new_stream(1))
+def ours(name, simulations, settings=LIKE_OPENSPIEL):
+    board = Board(playsense.game(name).rules, new_stream(1))
+    search = SearchEvaluator(board.rules, settings, Budget(simulations), new_stream(1))
     return simulations / seconds(lambda: search.decide(board))
 
 
@@ -68,13 +69,16 @@ def matcher_choice(moves):
 
 def rating(name):
     game = playsense.game(name)
-    boards = [play_bots(game, "medium", "uct:300", new_stream(number)) for number in range(20)]
     recordings = [
-        Recording((f"a{number}", f"b{number}"), board.moves, board.result)
-        for number, board in enumerate(boards)
+        dataclasses.replace(
+            play_bots(game, "medium", "uct:300", new_stream(number)),
+            players=(f"a{number}", f"b{number}"),
+        )
+        for number in range(20)
     ]
-    taken = seconds(lambda: rate_recordings(game, recordings, find_calibration(game))) / len(boards)
-    length = np.mean([len(board.moves, board.result) for board in boards])
+    taken = seconds(lambda: rate_recordings(game, recordings, find_calibration(game)))
+    taken /= len(recordings)
+    length = np.mean([len(recording.moves) for recording in recordings])
     print(f"rating both sides of a game of {name} ({length:.0f} moves): {taken * 1000:.0f} ms")
 
 
@@ -86,6 +90,7 @@ def main():
             ours("connect-four", simulations),
             peer,
         )
+        compare("The same, the opponent's search", ours("connect-four", simulations, USUAL), peer)
     for name in "connect_four", "breakthrough", "hex", "othello":
         peer = theirs(name, 300, in_python=True)
         compare(

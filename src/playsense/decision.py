@@ -16,6 +16,7 @@ OVERSIGHTS = 2
 
 _PLAIN_BLUNDER_LOSS = 0.0075  # of the greatest lead
 _PLAIN_BLUNDER_SHARE = 0.1
+_NOT_VALUES = "Each move needs a score that is a number from -1 to 1."
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -70,16 +71,16 @@ class Decision:
     ) -> "Decision":
         """Make the decision of a game with only a result, from each move's value, −1 to 1."""
         worth = np.asarray(values, np.float64)
-        if worth.shape != (len(moves),) or not np.abs(worth).max() <= 1.0:
-            raise InputError("Each move needs a score that is a number from -1 to 1.")
-        proofs, lead = np.zeros(len(moves), np.int64) + np.asarray(forced), float(worth.mean())
-        trade, winning = worth - lead, int((proofs == 1).argmax()) if 1 in proofs else None
+        if worth.shape != (len(moves),):
+            raise InputError(_NOT_VALUES)
+        proofs = np.zeros(len(moves), np.int64) + np.asarray(forced)
+        (trade, lead), winning = trades_and_lead(worth), winning_move(proofs)
         return cls(
             moves,
             trade,
             trade,
             lead,
-            winning=winning,
+            winning=None if winning < 0 else winning,
             forced=proofs,
             simulations=simulations,
             traits=None if traits is None else np.asarray(traits, np.float32),
@@ -116,6 +117,22 @@ class Choice:
     @property
     def plain_blunder(self) -> bool:
         return is_plain_blunder(self.decision.trade, self.index, self.decision.scale)
+
+
+def trades_and_lead(values: Floats) -> tuple[Floats, float]:
+    """Split the moves' values, in a game with only a result, as `Decision` describes."""
+    if not np.abs(values).max() <= 1.0:
+        raise InputError(_NOT_VALUES)
+    lead = float(values.mean())
+    return values - lead, lead
+
+
+def winning_move(forced: Ints) -> int:
+    """Return the index of the first move that wins at once, or −1."""
+    for index in range(len(forced)):
+        if forced[index] == 1:
+            return index
+    return -1
 
 
 @inlined

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 from numba import types
 
-from playsense.compiled import Floats, Ints
+from playsense.compiled import Floats, Ints, inlined
+from playsense.errors import InputError
 
 State: TypeAlias = Any  # a flat int64 array if the rules are compiled; otherwise anything
 
@@ -61,5 +62,14 @@ class Rules:
     """The most moves that any position has."""
     horizon: int = LONGEST_GAME
     """The random moves after which a playout stops and is scored as it stands."""
-    keeps_score: bool = False
-    """Whether `measure` gives trades. If not, `score` lies between −1 and 1."""
+
+
+@inlined
+def count_moves(count: int, out: Ints) -> int:
+    """Check what `legal` or `sensible` returned, before it is used as an index."""
+    if not 0 < count <= len(out):
+        raise InputError(
+            "The rules gave no moves, or more than max_moves, in a game that is not over. "
+            "`playsense check` finds the position."
+        )
+    return count

@@ -12,7 +12,7 @@ def moves_with_most(trait, name, moves):
     board = Board(playsense.game(name).rules)
     for move in moves:
         board.play(move)
-    column = move_traits(board)[:, trait]
+    column = move_traits(board.rules, board.flat)[:, trait]
     return np.array(board.legal_moves())[(column == column.max()) & (column > 0)].tolist()
 
 
@@ -35,4 +35,5 @@ def test_a_moves_looks(trait, name, moves, most):
 
 
 def test_a_game_with_no_board_has_no_traits():
-    assert move_traits(Board(playsense.game("openspiel:nim").rules)) is None
+    board = Board(playsense.game("openspiel:nim").rules)
+    assert move_traits(board.rules, board.flat).size == 0

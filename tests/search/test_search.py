@@ -1,4 +1,3 @@
-import dataclasses
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -11,10 +10,8 @@ import pytest
 import playsense
 from playsense.compiled import new_stream
 from playsense.games.turns import Board
-from playsense.search.settings import PLAIN_UCT, Budget, Settings
+from playsense.search.settings import PLAIN_UCT, USUAL, Budget
 from playsense.turns.evaluators import SearchEvaluator
-
-USUAL = Settings()
 
 
 def decide(game, moves=(), settings=USUAL, seed=1, **budget):
@@ -91,7 +88,7 @@ def test_noughts_and_crosses_is_solved_and_the_search_stops():
 
 
 def test_compiled_and_python_rules_get_the_very_same_search():
-    settings = dataclasses.replace(USUAL, sensible_playouts=False)
+    settings = USUAL._replace(sensible_playouts=False)
     compiled = decide("connect-four", [3, 3], settings, simulations=400)
     python = decide(PythonConnectFour, [3, 3], settings, simulations=400)
     np.testing.assert_allclose(compiled.projected, python.projected, atol=1e-12)

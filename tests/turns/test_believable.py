@@ -36,7 +36,7 @@ def test_glaring_moves_are_told_apart(name, moves, marks):
     board = Board(playsense.game(name).rules)
     for move in moves:
         board.play(move)
-    assert oversights(board).tolist() == marks
+    assert oversights(board.rules, board.flat).tolist() == marks
 
 
 @pytest.mark.parametrize("bot", ["careful", "careful~0.25", "novice"])

@@ -31,7 +31,7 @@ def connect_four() -> CompiledGame:
         max_moves=COLUMNS,
         sensible=_sensible,
         show=_show,
-        places=lambda columns: columns[:, None].astype(float),
+        places=_places,
         traits=_traits,
         winning_line=_winning_line,
         name="connect-four",
@@ -101,13 +101,24 @@ def _score(state: Ints) -> float:
 
 def _grid(state: Ints) -> Ints:
     """Row 0 is the bottom."""
-    bits = np.arange(ROWS)[:, None] + _COLUMN_BITS * np.arange(COLUMNS)
-    return np.asarray((state[0] >> bits & 1) + 2 * (state[1] >> bits & 1))
+    grid, first, second = np.zeros((ROWS, COLUMNS), np.int64), int(state[0]), int(state[1])
+    for row in range(ROWS):
+        for column in range(COLUMNS):
+            bit = row + _COLUMN_BITS * column
+            grid[row, column] = (first >> bit & 1) + 2 * (second >> bit & 1)
+    return grid
+
+
+def _places(columns: Ints) -> Floats:
+    return columns.astype(np.float64).reshape(len(columns), 1)
 
 
 def _traits(state: Ints, mover: int, columns: Ints) -> Floats:
-    grid = _grid(state)
-    return line_traits(grid, 4, mover, np.count_nonzero(grid, 0)[columns], columns)
+    grid, rows = _grid(state), np.zeros(len(columns), np.int64)
+    for index, column in enumerate(columns):
+        while grid[rows[index], column]:
+            rows[index] += 1
+    return line_traits(grid, 4, mover, rows, columns)
 
 
 def _winning_line(state: Ints) -> list[tuple[int, int]]:

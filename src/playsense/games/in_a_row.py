@@ -28,6 +28,10 @@ def in_a_row(rows: int, columns: int, length: int) -> CompiledGame:
     head = [columns, length, cells, cells, *[0] * (_LISTS - _SCORE)]
     start = np.concatenate([head, range(cells), range(cells), board.ravel(), [_BORDER]])
     name = f"in-a-row:{rows},{columns},{length}"
+
+    def places(moves: Ints) -> Floats:
+        return np.column_stack((moves // columns, moves % columns)).astype(np.float64)
+
     game = CompiledGame(
         start,
         _legal,
@@ -36,7 +40,7 @@ def in_a_row(rows: int, columns: int, length: int) -> CompiledGame:
         max_moves=cells,
         sensible=_sensible,
         show=_show,
-        places=lambda moves: np.column_stack(np.divmod(moves, columns)).astype(float),
+        places=places,
         traits=_traits,
         name=name,
     )
@@ -117,10 +121,10 @@ def _score(state: Ints) -> float:
 
 def _traits(state: Ints, mover: int, moves: Ints) -> Floats:
     columns, first = state[_COLUMNS], _cell(state, 0)
-    bordered = state[first : first + state[_CELLS] // columns * (columns + 1)].reshape(
-        -1, columns + 1
-    )
-    return line_traits(bordered[:, :-1].copy(), state[_LENGTH], mover, *np.divmod(moves, columns))
+    rows = state[_CELLS] // columns
+    bordered = state[first : first + rows * (columns + 1)].reshape(rows, columns + 1)
+    grid = bordered[:, :-1].copy()
+    return line_traits(grid, state[_LENGTH], mover, moves // columns, moves % columns)
 
 
 def _show(state: Ints) -> str:

@@ -1,13 +1,19 @@
-"""Games in which two players take turns, and one such game in progress."""
+"""Games in which two players take turns, and one such game in progress.
+
+The functions over a `FlatBoard`, here and in `playsense.turns`, are plain Python in Python and
+compiled in the portable build. There `rules` is a named tuple with the names of `TurnRules`.
+"""
 
 import numbers
 from abc import ABC, abstractmethod
+from typing import NamedTuple
 
 import numpy as np
 
+from playsense.arrays import sorting_order
 from playsense.compiled import Floats, Ints, Stream, random_index
 from playsense.errors import InputError
-from playsense.rules import CHANCE, LONGEST_GAME, OVER, Rules, State
+from playsense.rules import CHANCE, LONGEST_GAME, OVER, Rules, State, count_moves
 
 
 class TurnRules(Rules, ABC):
@@ -25,6 +31,11 @@ class TurnRules(Rules, ABC):
     def fingerprint(self) -> str:
         """The same for two games only if their rules are."""
         return self.name
+
+    @property
+    def has_sensible(self) -> bool:
+        """Whether the rules keep playouts to sensible moves."""
+        return self.calls.sensible is not self.calls.legal
 
     def budget_share(self, share: float) -> int:
         """Return a share of the usual budget, for a bot that should be as weak in any game."""
@@ -58,17 +69,70 @@ class TurnRules(Rules, ABC):
         return []
 
 
+class FlatBoard(NamedTuple):
+    state: State
+    mover: int
+    moves: Ints
+    """All that has been played, the outcomes of chance included."""
+
+
+def first_board(rules: TurnRules) -> FlatBoard:
+    state, mover = rules.start()
+    return FlatBoard(state, mover, np.zeros(0, np.int64))
+
+
+def legal_moves(rules: TurnRules, board: FlatBoard) -> Ints:
+    """Return them in ascending order."""
+    if board.mover == OVER:
+        return np.zeros(0, np.int64)
+    listed = _listed_moves(rules, board)
+    moves = listed[sorting_order(listed)]
+    if moves[0] < 0:
+        raise InputError("The rules gave a negative move. Moves are numbered from 0 up.")
+    return moves
+
+
+def play_move(rules: TurnRules, board: FlatBoard, move: int) -> FlatBoard:
+    """Make a move that is known to be legal. The old board is used up, as it shares the state."""
+    if len(board.moves) == LONGEST_GAME:
+        raise InputError("The game has not ended after 10,000 moves. Add a draw rule.")
+    mover = max(rules.calls.apply(board.state, move), OVER)
+    if mover > CHANCE:
+        raise InputError("The rules named a mover that is not 0, 1, 2 (chance) or -1 (over).")
+    return FlatBoard(board.state, mover, np.append(board.moves, move))
+
+
+def roll_dice(rules: TurnRules, board: FlatBoard, stream: Stream) -> FlatBoard:
+    """Play for chance, for as long as it is to move."""
+    while board.mover == CHANCE:
+        outcomes = _listed_moves(rules, board)
+        weights = np.zeros(len(outcomes))
+        rules.calls.chances(board.state, weights)
+        board = play_move(rules, board, int(outcomes[random_index(stream, weights)]))
+    return board
+
+
+def result_for(rules: TurnRules, board: FlatBoard, side: int) -> float:
+    """Return a side's 1, 0.5 or 0 in a game that is over."""
+    score = rules.calls.score(board.state) * (1 - 2 * side)
+    if np.isnan(score):
+        raise InputError("The rules gave a score that is not a number from -1 to 1.")
+    return 1.0 if score > 0 else 0.0 if score < 0 else 0.5
+
+
+def _listed_moves(rules: TurnRules, board: FlatBoard) -> Ints:
+    out = np.zeros(rules.max_moves, np.int64)
+    return out[: count_moves(rules.calls.legal(board.state, out), out)]
+
+
 class Board:
     """A game in progress. With a `stream` it rolls its own dice; without, they are moves."""
 
     def __init__(self, rules: TurnRules, stream: Stream | None = None) -> None:
-        self.rules = rules
+        self.rules, self._stream = rules, stream
         self.moves: list[int] = []
         """All that has been played, the outcomes of chance included."""
-        self._stream = stream
-        self._buffer = np.zeros(rules.max_moves, np.int64)
-        self.state, self.mover = rules.start()
-        self._roll_dice()
+        self._arrive(first_board(rules))
 
     @property
     def over(self) -> bool:
@@ -77,15 +141,10 @@ class Board:
     @property
     def result(self) -> float:
         """Player 0's 1, 0.5 or 0, once the game is over."""
-        return float(np.sign(self.rules.calls.score(self.state)) + 1) / 2
+        return result_for(self.rules, self.flat, 0)
 
     def legal_moves(self) -> list[int]:
-        if self.over:
-            return []
-        count = self.rules.calls.legal(self.state, self._buffer)
-        if count <= 0:
-            raise InputError(f"{self.rules.name} has no moves after {self.moves}, yet is not over.")
-        return sorted(self._buffer[:count].tolist())
+        return list(legal_moves(self.rules, self.flat).tolist())
 
     def check(self, move: int) -> int:
         """Return the move as an int if it is legal."""
@@ -97,21 +156,12 @@ class Board:
         return int(move)
 
     def play(self, move: int) -> None:
-        self._apply(self.check(move))
-        self._roll_dice()
+        self._arrive(play_move(self.rules, self.flat, self.check(move)))
 
-    def _apply(self, move: int) -> None:
-        if len(self.moves) == LONGEST_GAME:
-            raise InputError(f"{self.rules.name} has not ended after {LONGEST_GAME:,} moves.")
-        self.mover = max(self.rules.calls.apply(self.state, move), OVER)
-        self.moves.append(move)
-
-    def _roll_dice(self) -> None:
-        calls = self.rules.calls
-        while self.mover == CHANCE and self._stream is not None:
-            weights = np.zeros(calls.legal(self.state, self._buffer))
-            calls.chances(self.state, weights)
-            self._apply(int(self._buffer[random_index(self._stream, weights)]))
+    def _arrive(self, board: FlatBoard) -> None:
+        self.flat = board if self._stream is None else roll_dice(self.rules, board, self._stream)
+        self.state, self.mover = self.flat.state, self.flat.mover
+        self.moves += self.flat.moves[len(self.moves) :].tolist()
 
     def __str__(self) -> str:
         return self.rules.show(self.state)

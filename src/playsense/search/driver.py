@@ -21,13 +21,16 @@ from playsense.compiled import (
     random_index,
 )
 from playsense.errors import InputError
-from playsense.rules import CHANCE, OVER, SIGNATURES, Calls, State
+from playsense.rules import CHANCE, OVER, SIGNATURES, Calls, State, count_moves
 from playsense.search.tree import PROVEN, UNEXPANDED, back_up, descend, expand, leave_root
 
 
 class Workspace(NamedTuple):
-    """The arrays that one search owns."""
+    """One search's budget, and the arrays that it owns."""
 
+    simulations: int
+    seconds: float
+    sensible_playouts: bool
     nodes: Records
     walk: Records
     stream: Stream  # for playouts
@@ -68,7 +71,7 @@ def _play_out(calls: Calls, space: Workspace, state: State, mover: int, horizon:
     for _ in range(horizon):
         if mover < 0:
             break
-        count = _list_moves(calls, space, state, mover, mover != CHANCE)
+        count = _list_moves(calls, space, state, mover, space.sensible_playouts and mover != CHANCE)
         if mover == CHANCE:
             index = random_index(space.stream, space.weights[:count])
         else:
@@ -80,11 +83,7 @@ def _play_out(calls: Calls, space: Workspace, state: State, mover: int, horizon:
 @inlined
 def _list_moves(calls: Calls, space: Workspace, state: State, mover: int, sensible: bool) -> int:
     count = calls.sensible(state, space.moves) if sensible else calls.legal(state, space.moves)
-    if not 0 < count <= len(space.moves):
-        raise InputError(
-            "The rules gave no moves, or more than max_moves, in a game that is not over. "
-            "`playsense check` finds the position."
-        )
+    count_moves(count, space.moves)
     if mover == CHANCE:
         calls.chances(state, space.weights[:count])
     return count

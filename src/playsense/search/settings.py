@@ -3,6 +3,7 @@
 import math
 import numbers
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from playsense.errors import InputError
 
@@ -10,8 +11,7 @@ MAX_SIMULATIONS = 100_000_000
 MAX_SECONDS = 600.0
 
 
-@dataclass(frozen=True, kw_only=True)
-class Settings:
+class Settings(NamedTuple):
     exploration: float = 1.0
     """UCT's c, in `mean + c·√(ln N / n)`."""
     even_share: float = 0.5
@@ -27,10 +27,18 @@ class Settings:
     """Guess anew at what is hidden for each simulation; all moves meet the same guesses."""
 
 
+USUAL = Settings()
 PLAIN_UCT = Settings(
     exploration=math.sqrt(2), even_share=0.0, minimax=False, sensible_playouts=False
 )
 FLAT = Settings(even_share=1.0, max_depth=1, sensible_playouts=False)
+
+
+class FlatBudget(NamedTuple):
+    """A budget with 0 for what is not given. The portable build has no clock, so no seconds."""
+
+    simulations: int
+    seconds: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -60,7 +68,6 @@ class Budget:
         object.__setattr__(self, "simulations", count and int(count))
         object.__setattr__(self, "seconds", seconds and float(seconds))
 
-    def halved(self) -> "Budget":
-        return Budget(
-            self.simulations and -(-self.simulations // 2), self.seconds and self.seconds / 2
-        )
+    @property
+    def flat(self) -> FlatBudget:
+        return FlatBudget(self.simulations or 0, self.seconds or 0.0)

@@ -209,17 +209,18 @@ def _prove(nodes: Records, node: Record) -> bool:
 
 
 @brief
-def value_moves(nodes: Records, walks: Records, values: Floats) -> None:
-    """Write the value of each of the root's moves, for the side that makes it."""
-    for place in range(nodes[0].children):
-        node = nodes[1 + place]
+def value_moves(nodes: Records, walks: Records, places: Ints, values: Floats, forced: Ints) -> None:
+    """Write what the root's moves at these places are worth to the side that makes them."""
+    for index in range(len(places)):
+        node = nodes[1 + places[index]]
         if node.ends_in != UNPROVEN:
             value = node.mean * _DELAY_DISCOUNT ** min(node.ends_in, _LONGEST_DELAY)
         elif walks[0].minimax:
             value = _value_by_reply(nodes, node) * UNPROVEN_LIMIT
         else:
             value = node.mean
-        values[place] = _sign(nodes[0].mover) * value
+        values[index] = value = _sign(nodes[0].mover) * value
+        forced[index] = (node.ends_in - UNPROVEN) * ((value > 0) - (value < 0))
 
 
 @inlined

@@ -135,8 +135,8 @@ def _careful_move(slips: float, stream: Stream, board: Board) -> int:
     """A beginner who takes a win and blocks a threat, and otherwise moves at random."""
     moves = board.legal_moves()
     if random_uniform(stream) >= slips:
-        blocks = np.array(moves)[oversights(board) != IGNORES_THREAT].tolist()
-        moves = winning_moves(board) or blocks or moves
+        blocks = np.array(moves)[oversights(board.rules, board.flat) != IGNORES_THREAT].tolist()
+        moves = winning_moves(board.rules, board.flat).tolist() or blocks or moves
     return moves[random_below(stream, len(moves))]
 
 

@@ -1,24 +1,26 @@
 """Who values the moves of a turn-based game: our search, unless the game brings another."""
 
-import dataclasses
 from abc import ABC, abstractmethod
 from typing import Protocol
 
-from playsense.compiled import Stream
+from playsense.compiled import Floats, Stream
 from playsense.decision import Decision
 from playsense.errors import InputError
 from playsense.games.turns import Board, TurnRules
-from playsense.search.search import Search
-from playsense.search.settings import FLAT, PLAIN_UCT, Budget, Settings
+from playsense.search.search import MoveValues
+from playsense.search.settings import PLAIN_UCT, Budget, Settings
+from playsense.turns.searches import (
+    NO_BUDGET,
+    STRONGEST,
+    BoardSearch,
+    PlaySearches,
+    new_search,
+    search_board,
+    searches_for_play,
+    searches_for_review,
+    values_for_play,
+)
 from playsense.turns.traits import move_traits
-
-_DEEPER_FROM, _DOUBLING, _MOST_DOUBLINGS = 0.9, 0.1, 5  # the budget, by the strength
-
-# Each way of valuing moves flatters the players who think the same way, so a review takes two
-# views. With each goes its share of the budget.
-_SENSIBLE = Settings(even_share=1.0), 0.3
-_PLAIN = Settings(even_share=1.0, exploration=1.4, sensible_playouts=False), 0.7
-_SHALLOW = FLAT, 0.3
 
 
 class Evaluator(Protocol):
@@ -51,61 +53,52 @@ class SearchEvaluator:
     def __init__(
         self, rules: TurnRules, settings: Settings, budget: Budget, stream: Stream
     ) -> None:
-        self._search = Search(rules, settings, budget, stream)
-        self._scratch = rules.scratch(stream)
+        self._search = new_search(rules, settings, budget.flat, stream)
 
     def decide(self, board: Board) -> Decision:
-        return self._search.decide(board.state, self._scratch, board.mover)
+        return _decision(search_board(board.rules, self._search, board.flat))
 
 
-class _AgainstWeakReplies:
-    """To lose to a weak player, moves must be valued against weak replies and not the best ones.
-
-    Half of the budget still looks for forced wins, so that the opponent does not dawdle over one.
-    """
-
-    def __init__(self, rules: TurnRules, budget: Budget, stream: Stream) -> None:
-        self._values = SearchEvaluator(rules, FLAT, budget.halved(), stream)
-        self._proofs = SearchEvaluator(rules, Settings(), budget.halved(), stream)
+class _ForPlay:
+    def __init__(self, searches: PlaySearches) -> None:
+        self._searches = searches
 
     def decide(self, board: Board) -> Decision:
-        forced = self._proofs.decide(board).forced
-        return dataclasses.replace(self._values.decide(board), forced=forced)
+        return _decision(values_for_play(board.rules, self._searches, board.flat))
 
 
-class _WithTraits:
-    def __init__(self, evaluator: Evaluator) -> None:
-        self._evaluator = evaluator
+class _ForReview:
+    def __init__(self, search: BoardSearch, *, with_traits: bool) -> None:
+        self._search, self._with_traits = search, with_traits
 
     def decide(self, board: Board) -> Decision:
-        return dataclasses.replace(self._evaluator.decide(board), traits=move_traits(board))
+        traits = move_traits(board.rules, board.flat) if self._with_traits else None
+        return _decision(search_board(board.rules, self._search, board.flat), traits)
+
+
+def _decision(found: MoveValues, traits: Floats | None = None) -> Decision:
+    traits = traits if traits is not None and traits.size else None
+    moves = found.moves.tolist()
+    return Decision.of_values(moves, found.values, found.forced, found.simulations, traits)
 
 
 class Searches(Evaluators):
-    strongest = _DEEPER_FROM + _DOUBLING * _MOST_DOUBLINGS
+    strongest = STRONGEST
 
     def __init__(self, rules: TurnRules) -> None:
         self._rules = rules
 
     def for_play(self, strength: float, budget: Budget | None, stream: Stream) -> Evaluator:
-        doublings = min(max((strength - _DEEPER_FROM) / _DOUBLING, 0.0), _MOST_DOUBLINGS)
-        budget = budget or Budget(round(self._rules.simulations * 2**doublings))
-        if strength < 0:
-            return _AgainstWeakReplies(self._rules, budget, stream)
-        return SearchEvaluator(self._rules, Settings(), budget, stream)
+        given = budget.flat if budget else NO_BUDGET
+        return _ForPlay(searches_for_play(self._rules, strength, given, stream))
 
     def published(self, budget: Budget | None, stream: Stream) -> Evaluator:
         usual = Budget(self._rules.simulations)
         return SearchEvaluator(self._rules, PLAIN_UCT, budget or usual, stream)
 
     def for_review(self, care: int, stream: Stream) -> list[Evaluator]:
-        rules, total = self._rules, care * self._rules.review_simulations
-        plain_playouts = rules.calls.sensible is rules.calls.legal
-        first, second = (
-            SearchEvaluator(rules, settings, Budget(round(share * total)), stream)
-            for settings, share in ((_PLAIN, _SHALLOW) if plain_playouts else (_SENSIBLE, _PLAIN))
-        )
-        return [_WithTraits(first), second]
+        first, second = searches_for_review(self._rules, care, stream)
+        return [_ForReview(first, with_traits=True), _ForReview(second, with_traits=False)]
 
 
 class Given(Evaluators):

@@ -19,7 +19,7 @@ from playsense.opponents.strength import move_chances
 from playsense.search.settings import Budget
 from playsense.skill.evidence import Evidence, effort_signals
 from playsense.turns.evaluators import Evaluators
-from playsense.turns.oversights import oversights
+from playsense.turns.oversights import count_oversights, oversights
 from playsense.turns.review import Review, evidence_of_review, review_moves
 
 _LIVE_CARE = 2  # a live match is reviewed with twice the budget of a recorded one
@@ -74,12 +74,12 @@ class TurnMatch(Match):
     def reply(self) -> int:
         """Make the opponent's move, and return it."""
         self._expect("opponent", "play(move)")
-        marks = oversights(self.board)
+        marks = oversights(self.board.rules, self.board.flat)
         decision = dataclasses.replace(self._evaluator.decide(self.board), oversights=marks)
         choice = Choice(decision, self._controller.choose(decision), len(self.board.moves))
         self.board.play(choice.move)
         self.decisions.append(choice)
-        self._oversights += _count(marks, choice.index)
+        self._oversights += count_oversights(marks, choice.index)
         self._end_if_decided()
         return int(choice.move)
 
@@ -132,8 +132,11 @@ class TurnMatch(Match):
 
     def _watch(self, move: int) -> None:
         """Learn from the move that the player is about to make."""
-        marks, index = oversights(self.board), self.board.legal_moves().index(move)
-        self._players_oversights += (counts := _count(marks, index))
+        marks, index = (
+            oversights(self.board.rules, self.board.flat),
+            self.board.legal_moves().index(move),
+        )
+        self._players_oversights += (counts := count_oversights(marks, index))
         self._players_moves.append(move)
         if isinstance(self._controller, Even):
             fallible = self._controller.fallible
@@ -174,10 +177,3 @@ class TurnMatch(Match):
 
     def __str__(self) -> str:
         return str(self.board)
-
-
-def _count(marks: Ints, chosen: int) -> Ints:
-    """For each kind of oversight, whether the move was one and whether any would have been."""
-    return np.array(
-        [(marks[chosen] == kind, kind in marks) for kind in range(OVERSIGHTS)], np.int64
-    )

@@ -3,7 +3,6 @@
 A scale that is fitted on a few styles misreads the next, so a calibration uses a crowd of these.
 """
 
-import dataclasses
 from collections.abc import Callable
 from random import Random
 
@@ -30,7 +29,7 @@ def mixed_player(rules: TurnRules, number: int, stream: Stream) -> Callable[[Boa
             budget,
         ),
         (PLAIN_UCT, budget),
-        (dataclasses.replace(FLAT, sensible_playouts=dice.random() < 0.4), budget),
+        (FLAT._replace(sensible_playouts=dice.random() < 0.4), budget),
         tactics := every_line(rules, dice.randint(1, 4)),
     ]
     settings, budget = dice.choice(ways)

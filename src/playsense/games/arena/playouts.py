@@ -220,5 +220,4 @@ RULES = Rules(
     Calls(_begin, _legal, _legal, _apply, _score, _chances, _measure),
     compiled=True,
     max_moves=len(MOVES),
-    keeps_score=True,
 )
