@@ -1,17 +1,23 @@
 import compileall
+import gc
 import json
 import os
+import pickle
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import numba
 import numpy as np
 import pytest
 from scipy import stats
 
 import playsense
 from playsense.compiled import (
+    compiled,
+    inlined,
+    kernel,
     new_stream,
     random_below,
     random_bits,
@@ -19,6 +25,7 @@ from playsense.compiled import (
     random_index,
     random_normal,
     random_uniform,
+    viewing,
 )
 from playsense.errors import InputError
 
@@ -131,6 +138,46 @@ def test_a_frozen_app_is_cached_until_it_is_upgraded(run_in_copy, tmp_path):
 
 def test_a_kernel_counts_no_references_where_other_compiled_code_does(run_in_copy):
     assert run_in_copy(REFERENCE_COUNTS)[0] == [True, False]
+
+
+@inlined
+def scaled(number, factor=2, offset=None):
+    if number < 0:
+        raise InputError("Too low.")
+    return number * factor if offset is None else number * factor + offset
+
+
+@kernel
+def scaled_three_ways(number, factor=10):
+    return scaled(number), scaled(factor=factor, number=number), scaled(number, offset=0.5)
+
+
+def test_compiled_calls_take_keywords_and_defaults_as_python_does():
+    assert scaled_three_ways(3) == scaled_three_ways.py_func(3) == (6, 30, 6.5)
+    assert kernel(lambda number: scaled_three_ways(number, factor=5))(3) == (6, 15, 6.5)
+    with pytest.raises(InputError, match="Too low"):
+        scaled_three_ways(-1)
+    assert gc.isenabled()
+
+
+def test_a_users_own_numba_code_can_call_a_kernel():
+    draw = numba.njit(lambda stream: random_below(stream, 1000))
+    assert draw(new_stream(1)) == random_below(new_stream(1), 1000)
+
+
+def test_a_kernel_is_pickled_by_name():
+    assert pickle.loads(pickle.dumps(random_below)) is random_below
+
+
+@viewing
+def tail(array):
+    return array[1:]
+
+
+def test_a_view_from_a_helper_keeps_its_array_alive():
+    view = compiled(lambda length: tail(np.arange(length)))(100)
+    assert view.base.refcount == 1
+    assert view.tolist() == list(range(1, 100))
 
 
 def draws(draw, *arguments):

@@ -1,8 +1,4 @@
-"""Numba's options and the random stream, each in one place.
-
-`_nrt` and a dispatcher's `_cache` are private to Numba. The version bound in pyproject.toml and
-tests/test_compiled.py hold them.
-"""
+"""The marks that compile a function, and the random stream."""
 
 import dataclasses
 import logging
@@ -13,10 +9,10 @@ from typing import Any, TypeAlias, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import event
-from numba.extending import register_jitable
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from playsense.compile_cache import cache_for
+from playsense.compiler import add_subroutine, entry_point
 from playsense.errors import check_seed
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -27,41 +23,44 @@ Records: TypeAlias = Any
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
-# Without reference counts and with forced inlining, small functions over arrays cost nothing.
-_LEAN = {"_nrt": False, "forceinline": True, "error_model": "numpy"}
-
 
 def compiled(function: _Function) -> _Function:
     """Compile a function that allocates arrays. It is cached on disk and releases the GIL."""
-    return _cached(function, nogil=True, error_model="numpy", _nrt=True, forceinline=False)
+    return cast(_Function, entry_point(function, allocates=True, inline=False, nogil=True))
 
 
 def kernel(function: _Function) -> _Function:
-    """Like `compiled`, and faster, for a function that neither allocates nor returns an array."""
-    return _cached(function, nogil=True, **_LEAN)
+    """Like `compiled`, and faster, for a function that neither allocates nor returns an array.
+
+    It counts no references and is inlined, so a small function over arrays costs nothing.
+    """
+    return cast(_Function, entry_point(function, allocates=False, inline=True, nogil=True))
 
 
 def brief(function: _Function) -> _Function:
     """A kernel that keeps the GIL, because letting go would take as long as its work."""
-    return _cached(function, nogil=False, **_LEAN)
+    return cast(_Function, entry_point(function, allocates=False, inline=True, nogil=False))
 
 
 def inlined(function: _Function) -> _Function:
-    """Mark a helper of kernels. It compiles quickest; called from Python it is plain Python.
+    """Mark a helper of kernels. Called from Python it is plain Python.
 
-    It must not return an array, or a `compiled` caller would free that once too often.
+    It must not return an array to a `compiled` caller, which would free that once too often.
     """
-    return cast(_Function, register_jitable(**_LEAN)(function))
+    add_subroutine(function, allocates=False, inline=True)
+    return function
+
+
+def outlined(function: _Function) -> _Function:
+    """Like `inlined`, for a helper whose callers should share one copy unless it is small."""
+    add_subroutine(function, allocates=False, inline=False)
+    return function
 
 
 def viewing(function: _Function) -> _Function:
     """Like `inlined`, for a helper that returns views. It counts references if its caller does."""
-    return cast(_Function, register_jitable(forceinline=True)(function))
-
-
-def outlined(function: _Function) -> _Function:
-    """Like `inlined`, for a helper so large that its callers should share one copy."""
-    return cast(_Function, register_jitable(**(_LEAN | {"forceinline": False}))(function))
+    add_subroutine(function, allocates=None, inline=True)
+    return function
 
 
 def as_records(parameters: Any) -> Records:
@@ -70,11 +69,18 @@ def as_records(parameters: Any) -> Records:
     return np.array([tuple(vars(parameters).values())], layout)
 
 
-def _cached(function: _Function, **options: object) -> _Function:
-    dispatcher = numba.njit(**options)(function)
-    if not numba.config.DISABLE_JIT:
-        dispatcher._cache = cache_for(function)
-    return cast(_Function, dispatcher)
+def record_view(layout: np.dtype[Any]) -> Callable[[Any], Record]:
+    """Make a function, for compiled code only, that returns the record at the start of an array.
+
+    It is `array.view(layout)[0]`, which is slow to compile, without the check of the size.
+    """
+    record = numba.from_dtype(layout)
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array = context.make_array(signature.args[0])(context, builder, arguments[0])
+        return builder.bitcast(array.data, context.get_value_type(record))
+
+    return intrinsic(lambda typing, array: (record(array), build))  # type: ignore[no-any-return]
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

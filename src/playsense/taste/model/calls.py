@@ -18,12 +18,12 @@ from playsense.compiled import (
     Ints,
     Record,
     brief,
+    outlined,
     random_index,
     random_uniform,
 )
 from playsense.taste.model import changepoints, choice, pacing, probes
 from playsense.taste.model.contest import sum_strengths
-from playsense.taste.model.flat import subroutine
 from playsense.taste.model.hypotheses import (
     branches,
     copy_hypotheses,
@@ -83,7 +83,7 @@ def size_needed(memory: Memory, kind_count: int) -> int:
     return state_size(kind_count, rows + _SLACK, state.shift_count + _SLACK)
 
 
-@subroutine
+@outlined
 def _rows_needed(state: Record, kind_count: int) -> int:
     rows: int = state.hypothesis_count + changepoints.spare_rows(state, kind_count)
     for row in range(state.hypothesis_count):
@@ -110,7 +110,7 @@ def move(memory: Memory, target: Memory, kind_count: int) -> None:
         _welcome(new, old.kind_count)
 
 
-@subroutine
+@outlined
 def _welcome(state: Record, first: int) -> None:
     """Start learning about the kinds from `first` on."""
     count, many = state.kind_count - first, state.choices > 0 and state.kind_count > FEW_KINDS
@@ -236,7 +236,7 @@ def mix(memory: Memory, among: Ints, places: Ints) -> None:
         places[place] = ranked[reached]
 
 
-@subroutine
+@outlined
 def _weigh(state: Record, among: Ints, weights: Floats) -> float:
     """Write the shares of these kinds and 0 for the others, ready for a draw. Return their sum."""
     _seed_turn(state)
@@ -250,7 +250,7 @@ def _weigh(state: Record, among: Ints, weights: Floats) -> float:
     return total
 
 
-@subroutine
+@outlined
 def _seed_turn(state: Record) -> None:
     """The same draws come until the next turn, so that asking changes nothing."""
     state.stream[0] = state.key + np.uint64(state.turns) * np.uint64(0xD1342543DE82EF95)

@@ -8,8 +8,7 @@ much, so a kind's prior weight is held as `pending` until it is chosen or its tu
 that arrives late starts with enough of it to be probed.
 """
 
-from playsense.compiled import Record
-from playsense.taste.model.flat import subroutine
+from playsense.compiled import Record, outlined
 from playsense.taste.model.hypotheses import (
     copy_numbers,
     favourite_prior,
@@ -34,14 +33,14 @@ _THRESHOLD_STEP = 1.25
 _NO_PARENT = -1
 
 
-@subroutine
+@outlined
 def spare_rows(state: Record, kind_count: int) -> int:
     """The most hypotheses that one turn can add."""
     parents = int(1.0 / state.parameters.least_parent)
     return OPEN_STYLES + parents * (2 + min(kind_count, FEW_KINDS))
 
 
-@subroutine
+@outlined
 def renew(state: Record) -> None:
     """Drop the unlikely hypotheses, let the rest drift, and add changepoints for the next turn."""
     parameters, rows, old_count = state.parameters, hypotheses(state), state.hypothesis_count
@@ -65,7 +64,7 @@ def renew(state: Record) -> None:
     normalise(state)
 
 
-@subroutine
+@outlined
 def _add_changepoints(state: Record, turn: int) -> None:
     parameters, count = state.parameters, state.kind_count
     hazard = parameters.renewal_interval * parameters.hazard
@@ -91,7 +90,7 @@ def _add_changepoints(state: Record, turn: int) -> None:
             _try_as_favourite(state, longest_waiting, turn)
 
 
-@subroutine
+@outlined
 def try_chosen_as_favourite(state: Record, chosen: int) -> None:
     """Among many kinds, before the update: make hypotheses of the chosen kind's pending weight."""
     if chosen != NO_KIND and kinds(state)[chosen].pending > 0.0:
@@ -101,7 +100,7 @@ def try_chosen_as_favourite(state: Record, chosen: int) -> None:
         kinds(state)[outcomes(state)[place].kind].pending *= state.parameters.passed_over
 
 
-@subroutine
+@outlined
 def _try_as_favourite(state: Record, kind: int, turn: int) -> None:
     """The other kinds may have fallen level, or have kept their order."""
     for style in range(STYLE_COUNT):
@@ -112,7 +111,7 @@ def _try_as_favourite(state: Record, kind: int, turn: int) -> None:
     kinds(state)[kind].pending = 0.0
 
 
-@subroutine
+@outlined
 def _add(
     state: Record, parent: int, style: int, shape: int, favourite: int, weight: float, turn: int
 ) -> None:
@@ -136,7 +135,7 @@ def _add(
     state.hypothesis_count += 1
 
 
-@subroutine
+@outlined
 def _loosen(state: Record, row: int) -> None:
     """Carry part of each liking across the shift, and put any new favourite at the top."""
     parameters, mean = state.parameters, mean_of(state, row)
@@ -161,7 +160,7 @@ def _loosen(state: Record, row: int) -> None:
         set_variance(state, row, BEHAVIOUR + favourite, deviation * deviation)
 
 
-@subroutine
+@outlined
 def _find_parents(state: Record) -> None:
     rows, parents, weights = hypotheses(state), state.parents, state.style_weights
     for style in range(STYLE_COUNT):
@@ -175,7 +174,7 @@ def _find_parents(state: Record) -> None:
             weights[style] += hypothesis.weight
 
 
-@subroutine
+@outlined
 def _mark_kept(state: Record) -> None:
     parameters, rows = state.parameters, hypotheses(state)
     steady = parameters.first_steady - parameters.steady_dropped * state.choices
@@ -189,7 +188,7 @@ def _mark_kept(state: Record) -> None:
         hypothesis.kept = heavy or _is_best_of_its_sort(state, hypothesis)
 
 
-@subroutine
+@outlined
 def _is_best_of_its_sort(state: Record, hypothesis: Record) -> bool:
     """The best steady one of each family and shape stays long, as early turns judge those badly."""
     if hypothesis.changepoint or hypothesis.favourite != NO_KIND:
@@ -209,7 +208,7 @@ def _is_best_of_its_sort(state: Record, hypothesis: Record) -> bool:
     return bool(hypothesis.weight >= state.parameters.hopeless)
 
 
-@subroutine
+@outlined
 def _threshold(state: Record, changepoint: int, most: int, least: float) -> float:
     """A weight, from `least` up, that at most `most` hypotheses reach. Equals go or stay together.
 
@@ -226,7 +225,7 @@ def _threshold(state: Record, changepoint: int, most: int, least: float) -> floa
         least *= _THRESHOLD_STEP
 
 
-@subroutine
+@outlined
 def _drift(state: Record, row: int) -> None:
     """Widen each variance a little, up to the prior's, so that learning never stops."""
     parameters, style = state.parameters, hypotheses(state)[row].style

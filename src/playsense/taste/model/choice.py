@@ -6,9 +6,8 @@ hold a contest. If the outside wins, the player does a chore or leaves.
 
 import numpy as np
 
-from playsense.compiled import Record
+from playsense.compiled import Record, outlined
 from playsense.taste.model.contest import hold_contest, logistic_mean, quick_exp
-from playsense.taste.model.flat import subroutine
 from playsense.taste.model.state import (
     NO_KIND,
     covariance_of,
@@ -21,12 +20,12 @@ from playsense.taste.model.state import (
 from playsense.taste.parameters import BEHAVIOUR, ERRAND, IMPULSES, SEEKS
 
 
-@subroutine
+@outlined
 def seeks(state: Record, row: int) -> bool:
     return bool(state.parameters.style_family[hypotheses(state)[row].style] == SEEKS)
 
 
-@subroutine
+@outlined
 def predict(state: Record, row: int) -> None:
     """Fill in each outcome's chance and its derivatives, for an offer that is not empty."""
     hold_contest(state, row, seeks(state, row))
@@ -45,7 +44,7 @@ def predict(state: Record, row: int) -> None:
         _predict_outcome(state, place)
 
 
-@subroutine
+@outlined
 def _predict_outcome(state: Record, place: int) -> None:
     """Work back from the contest through the impulses, carrying the derivatives along."""
     outcome, outside = outcomes(state)[place], outcomes(state)[state.offered]
@@ -66,7 +65,7 @@ def _predict_outcome(state: Record, place: int) -> None:
     outcome.chance = (1.0 - lapse) * chance + lapse / (state.offered + 1)
 
 
-@subroutine
+@outlined
 def set_linked_step(state: Record, row: int, place: int) -> None:
     """Write in `forecast.step` how far this outcome would move each linked number's mean.
 
@@ -93,7 +92,7 @@ def set_linked_step(state: Record, row: int, place: int) -> None:
             step[number] += own * covariance[taken, number]
 
 
-@subroutine
+@outlined
 def absent_slope(state: Record, place: int) -> float:
     """An outcome moves an absent, unlinked liking by this times its strength and its variance."""
     outcome, outside = outcomes(state)[place], outcomes(state)[state.offered]
@@ -101,7 +100,7 @@ def absent_slope(state: Record, place: int) -> float:
     return slope * state.forecast.pool_scale / outcome.chance  # type: ignore[no-any-return]
 
 
-@subroutine
+@outlined
 def unlinked_step(state: Record, row: int, place: int, kind: int) -> float:
     """Return how far this outcome would move the mean of a liking that is not linked."""
     outcome, own_place = outcomes(state)[place], kinds(state)[kind].place

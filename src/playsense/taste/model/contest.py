@@ -9,8 +9,7 @@ import math
 
 import numpy as np
 
-from playsense.compiled import Floats, Record
-from playsense.taste.model.flat import subroutine
+from playsense.compiled import Floats, Record, outlined
 from playsense.taste.model.hypotheses import variance_of
 from playsense.taste.model.state import (
     NO_KIND,
@@ -29,7 +28,7 @@ _WIDEST_GAP = 14.0  # in log-strength; beyond it the arithmetic of "the rest" lo
 _WIDEST_VARIANCE = 25.0
 
 
-@subroutine
+@outlined
 def logistic_mean(mean: float, variance: float) -> tuple[float, float]:
     """Return the mean of the logistic function of a normal variable, and its slope in `mean`."""
     knee = (2.0 + 0.8 * variance) * (2.0 + 0.8 * variance)
@@ -39,7 +38,7 @@ def logistic_mean(mean: float, variance: float) -> tuple[float, float]:
     return chance, chance * (1.0 - chance) * (1.0 - pull * knee * reach * reach)
 
 
-@subroutine
+@outlined
 def quick_exp(power: float) -> float:
     """exp to four digits for sizes up to 20, in arithmetic that runs on many numbers at once."""
     small = power / 64.0
@@ -49,7 +48,7 @@ def quick_exp(power: float) -> float:
     return value
 
 
-@subroutine
+@outlined
 def sum_strengths(state: Record, row: int) -> None:
     """Among many kinds, fill in STRENGTHS and the hypothesis's sums, which serve for any offer."""
     mean, variances = mean_of(state, row), variances_of(state, row)
@@ -64,7 +63,7 @@ def sum_strengths(state: Record, row: int) -> None:
     hypothesis.sum_e, hypothesis.sum_ev, hypothesis.sum_eev = sum_e, sum_ev, sum_eev
 
 
-@subroutine
+@outlined
 def hold_contest(state: Record, row: int, seeks: bool) -> None:
     """Fill in each outcome's chance of winning. For a seeker, `sum_strengths` comes first."""
     forecast, results, last = state.forecast, outcomes(state), state.offered
@@ -101,7 +100,7 @@ def hold_contest(state: Record, row: int, seeks: bool) -> None:
     _each_against_the_rest(state)
 
 
-@subroutine
+@outlined
 def _covary(state: Record, row: int, weights: Floats, covariances: Floats) -> float:
     """Write each linked number's covariance with their weighted sum, and return its variance."""
     covariance, variance = covariance_of(state, row), 0.0
@@ -117,7 +116,7 @@ def _covary(state: Record, row: int, weights: Floats, covariances: Floats) -> fl
     return variance
 
 
-@subroutine
+@outlined
 def _pool_outside(state: Record, row: int, seeks: bool) -> tuple[float, float, float]:
     """Return the outside's log-strength, its variance, and the unlinked likings' part of that."""
     forecast, mean, linked = state.forecast, mean_of(state, row), len(covariance_of(state, row))
@@ -143,7 +142,7 @@ def _pool_outside(state: Record, row: int, seeks: bool) -> tuple[float, float, f
     return strength, variance, pool_variance
 
 
-@subroutine
+@outlined
 def _pool_unlinked(state: Record, row: int) -> tuple[float, float, float]:
     """Return the absent kinds' total strength, their mean variance, and that of their mean."""
     hypothesis = hypotheses(state)[row]
@@ -158,14 +157,14 @@ def _pool_unlinked(state: Record, row: int) -> tuple[float, float, float]:
     return total, spread, min(max(sum_eev / (total * total), 0.0), spread)
 
 
-@subroutine
+@outlined
 def _convexity(spread: float) -> float:
     """How far the log of a sum exceeds its value at the mean, for terms of this variance."""
     spread = max(spread, 0.0)
     return 0.5 * spread / (1.0 + 0.08 * spread)
 
 
-@subroutine
+@outlined
 def _softmax(state: Record) -> None:
     """Turn the log-strengths in `odds` into log-chances, and fill in `softmax`."""
     results, count, best, total = outcomes(state), state.offered + 1, -math.inf, 0.0
@@ -182,7 +181,7 @@ def _softmax(state: Record) -> None:
         results[place].odds -= log_total
 
 
-@subroutine
+@outlined
 def _each_against_the_rest(state: Record) -> None:
     """On entry `variance` is that of each strength less the field's."""
     results, count, spread, total = outcomes(state), state.offered + 1, 0.0, 0.0

@@ -9,8 +9,7 @@ import math
 
 import numpy as np
 
-from playsense.compiled import Record
-from playsense.taste.model.flat import subroutine
+from playsense.compiled import Record, outlined
 from playsense.taste.model.state import (
     FEW_KINDS,
     NO_KIND,
@@ -22,7 +21,7 @@ from playsense.taste.model.state import (
 from playsense.taste.parameters import BEHAVIOUR, EVEN, LOOSENED, STYLE_COUNT
 
 
-@subroutine
+@outlined
 def variance_of(state: Record, row: int, number: int) -> float:
     covariance = covariance_of(state, row)
     if number < len(covariance):
@@ -30,7 +29,7 @@ def variance_of(state: Record, row: int, number: int) -> float:
     return np.float64(variances_of(state, row)[number - BEHAVIOUR])
 
 
-@subroutine
+@outlined
 def set_variance(state: Record, row: int, number: int, variance: float) -> None:
     covariance = covariance_of(state, row)
     if number < len(covariance):
@@ -39,7 +38,7 @@ def set_variance(state: Record, row: int, number: int, variance: float) -> None:
         variances_of(state, row)[number - BEHAVIOUR] = variance
 
 
-@subroutine
+@outlined
 def set_prior(state: Record, row: int, first: int) -> None:
     """Give the numbers from `first` on the prior of the hypothesis's style and shape."""
     parameters, hypothesis = state.parameters, hypotheses(state)[row]
@@ -55,7 +54,7 @@ def set_prior(state: Record, row: int, first: int) -> None:
         set_variance(state, row, number, deviation * deviation)
 
 
-@subroutine
+@outlined
 def favourite_prior(state: Record) -> tuple[float, float]:
     """Among more kinds, a favourite may have to stand higher to hold the same share."""
     parameters, growth = state.parameters, math.log(max(state.kind_count / FEW_KINDS, 1.0))
@@ -65,7 +64,7 @@ def favourite_prior(state: Record) -> tuple[float, float]:
     )
 
 
-@subroutine
+@outlined
 def copy_numbers(source: Record, row: int, target: Record, place: int, count: int) -> None:
     """Copy the first `count` numbers, with as much of their covariance as the target keeps."""
     old, new = covariance_of(source, row), covariance_of(target, place)
@@ -81,7 +80,7 @@ def copy_numbers(source: Record, row: int, target: Record, place: int, count: in
         variances[kind] = variance_of(source, row, BEHAVIOUR + kind)
 
 
-@subroutine
+@outlined
 def merge(state: Record, row: int, other: int) -> None:
     """Add `other` into `row`, keeping the mean and covariance of their mixture."""
     kept, added = hypotheses(state)[row], hypotheses(state)[other]
@@ -104,7 +103,7 @@ def merge(state: Record, row: int, other: int) -> None:
         mean[number] += share * (new_mean[number] - mean[number])
 
 
-@subroutine
+@outlined
 def normalise(state: Record) -> None:
     rows, total = hypotheses(state), 0.0
     for row in range(state.hypothesis_count):
@@ -113,7 +112,7 @@ def normalise(state: Record) -> None:
         rows[row].weight /= total
 
 
-@subroutine
+@outlined
 def suspicion_of(state: Record) -> float:
     """The chance of a shift that has not been announced."""
     rows, suspicion = hypotheses(state), 0.0
@@ -125,7 +124,7 @@ def suspicion_of(state: Record) -> float:
 FIRST_COUNT = STYLE_COUNT * LOOSENED  # each style, with each shape that needs no shift
 
 
-@subroutine
+@outlined
 def set_first_hypotheses(state: Record) -> None:
     parameters = state.parameters
     state.hypothesis_count = FIRST_COUNT
@@ -137,7 +136,7 @@ def set_first_hypotheses(state: Record) -> None:
     normalise(state)
 
 
-@subroutine
+@outlined
 def branches(state: Record, row: int, kind_count: int) -> int:
     """While the kinds are few, an even taste branches: each new kind may be its favourite."""
     hypothesis = hypotheses(state)[row]
@@ -145,7 +144,7 @@ def branches(state: Record, row: int, kind_count: int) -> int:
     return kind_count - state.kind_count if even and kind_count <= FEW_KINDS else 0
 
 
-@subroutine
+@outlined
 def copy_hypotheses(old: Record, new: Record) -> None:
     """Copy them into a state that may know more kinds, which start from their priors."""
     place, known = 0, BEHAVIOUR + old.kind_count

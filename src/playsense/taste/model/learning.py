@@ -4,7 +4,7 @@ Each hypothesis is reweighted by the chance that it gave the outcome, and stays 
 distribution: its mean moves to the posterior's, and its covariance falls by the expected amount.
 """
 
-from playsense.compiled import Record
+from playsense.compiled import Record, outlined
 from playsense.taste.model.choice import (
     absent_slope,
     predict,
@@ -13,7 +13,6 @@ from playsense.taste.model.choice import (
     unlinked_step,
 )
 from playsense.taste.model.contest import sum_strengths
-from playsense.taste.model.flat import subroutine
 from playsense.taste.model.hypotheses import normalise
 from playsense.taste.model.state import (
     FEW_KINDS,
@@ -30,7 +29,7 @@ from playsense.taste.parameters import AWAY, BEHAVIOUR, ERRAND, HABIT
 FARTHEST = 20.0  # the largest size of a mean
 
 
-@subroutine
+@outlined
 def update(state: Record, taken: int) -> None:
     """Update every hypothesis on the outcome at this place."""
     many, step = state.kind_count > FEW_KINDS, state.forecast.step
@@ -54,12 +53,12 @@ def update(state: Record, taken: int) -> None:
     normalise(state)
 
 
-@subroutine
+@outlined
 def _bounded(mean: float) -> float:
     return min(max(mean, -FARTHEST), FARTHEST)
 
 
-@subroutine
+@outlined
 def _sum_expected_fall(state: Record, row: int) -> float:
     """Write the variance of the step in `forecast.fall`, and return the part of it to apply."""
     forecast, linked, learned = state.forecast, len(covariance_of(state, row)), 0.0
@@ -87,7 +86,7 @@ def _sum_expected_fall(state: Record, row: int) -> float:
     return most / max(learned, most)
 
 
-@subroutine
+@outlined
 def _update_unlinked(state: Record, row: int, taken: int) -> None:
     """The same update for likings with a variance each. Only a seeker's absent kinds change."""
     results, most = outcomes(state), state.parameters.most_learned

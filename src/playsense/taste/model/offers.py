@@ -7,15 +7,14 @@ import math
 
 import numpy as np
 
-from playsense.compiled import Floats, Ints, Record
-from playsense.taste.model.flat import subroutine
+from playsense.compiled import Floats, Ints, Record, outlined
 from playsense.taste.model.state import FEW_KINDS, NO_KIND, kinds, outcomes
 from playsense.taste.parameters import AWAY, ERRAND, FRESH, HABIT, QUEST, VARIETY, WANDER
 
 _NEGLIGIBLE = 1e-3  # a familiarity
 
 
-@subroutine
+@outlined
 def set_offer(state: Record, offer: Ints, fresh: Floats, quest: int) -> None:
     """Put the offer in order of kind, so that the order in which it was given has no effect."""
     known, offered = kinds(state), 0
@@ -32,7 +31,7 @@ def set_offer(state: Record, offer: Ints, fresh: Floats, quest: int) -> None:
     state.offered, state.told_fresh, state.quest = offered, len(fresh) > 0, quest
 
 
-@subroutine
+@outlined
 def set_urges(state: Record, probe: int) -> None:
     """Work out where each impulse leads. `probe` is the kind that was added to the offer."""
     results, nothing, many = outcomes(state), state.offered, state.kind_count > FEW_KINDS
@@ -56,7 +55,7 @@ def set_urges(state: Record, probe: int) -> None:
             results[place].urges[impulse] /= rest
 
 
-@subroutine
+@outlined
 def _urge(state: Record, impulse: int, outcome: Record, probe: int) -> float:
     kind = outcome.kind
     familiarity: float = np.float64(kinds(state)[kind].familiarity)
@@ -75,7 +74,7 @@ def _urge(state: Record, impulse: int, outcome: Record, probe: int) -> float:
     return 0.0
 
 
-@subroutine
+@outlined
 def remember(state: Record, chosen: int) -> None:
     known, decay = kinds(state), state.parameters.familiarity_decay
     for kind in range(len(known)):

@@ -4,23 +4,22 @@ Learning a taste has an allowance, which rests once the estimate is tight. After
 only watches for a shift, on probes that it earns turn by turn.
 """
 
-from playsense.compiled import Record
-from playsense.taste.model.flat import subroutine
+from playsense.compiled import Record, outlined
 from playsense.taste.model.state import BUDGET_WINDOW
 
 
-@subroutine
+@outlined
 def is_learning(state: Record) -> bool:
     return bool(state.pacing.allowance > 0 and not state.pacing.tight)
 
 
-@subroutine
+@outlined
 def is_wary(state: Record) -> bool:
     """Whether probes should look for a shift, as they do except when learning a taste."""
     return bool(state.pacing.for_late_kinds > 0 or not is_learning(state))
 
 
-@subroutine
+@outlined
 def may_probe(state: Record, suspicion: float) -> bool:
     pacing, parameters, spent = state.pacing, state.parameters, 0
     for age in range(BUDGET_WINDOW - 1):
@@ -31,7 +30,7 @@ def may_probe(state: Record, suspicion: float) -> bool:
     return bool(is_learning(state) or pacing.savings >= 1.0 + reserve)
 
 
-@subroutine
+@outlined
 def accepts(state: Record, gain: float, spread: float, suspicion: float) -> bool:
     """Decide on the best probe. Watching waits for a turn that teaches more than usual."""
     pacing, parameters = state.pacing, state.parameters
@@ -47,7 +46,7 @@ def accepts(state: Record, gain: float, spread: float, suspicion: float) -> bool
     return bool(gain > (0.0 if pacing.savings >= parameters.most_saved else bar))
 
 
-@subroutine
+@outlined
 def count_turn(state: Record, probed: bool) -> None:
     pacing = state.pacing
     for age in range(BUDGET_WINDOW - 2, 0, -1):
@@ -61,7 +60,7 @@ def count_turn(state: Record, probed: bool) -> None:
         pacing.savings = min(pacing.savings - probed + pacing.watch, state.parameters.most_saved)
 
 
-@subroutine
+@outlined
 def resume_learning(state: Record, probes: int) -> None:
     """Add to the allowance, up to half of the budget: the player's behaviour is known by now."""
     pacing = state.pacing

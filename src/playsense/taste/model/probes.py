@@ -6,10 +6,9 @@ expected fall in the variance of the square roots of the shares, which tracks He
 
 import math
 
-from playsense.compiled import Floats, Ints, Record, random_uniform
+from playsense.compiled import Floats, Ints, Record, outlined, random_uniform
 from playsense.taste.model.choice import predict, set_linked_step, unlinked_step
 from playsense.taste.model.contest import sum_strengths
-from playsense.taste.model.flat import subroutine
 from playsense.taste.model.offers import set_urges
 from playsense.taste.model.ranking import rank
 from playsense.taste.model.shares import hold_contest_of_all
@@ -35,7 +34,7 @@ from playsense.taste.parameters import BEHAVIOUR
 _CONSULTED, _SHORTLIST, _SCORED = range(3)  # rows of `order`
 
 
-@subroutine
+@outlined
 def consult_hypotheses(state: Record, suspicion: float, wary: bool) -> int:
     """Pick the heaviest hypotheses, as many as a turn can afford, and return how many.
 
@@ -56,7 +55,7 @@ def consult_hypotheses(state: Record, suspicion: float, wary: bool) -> int:
     return int(count)
 
 
-@subroutine
+@outlined
 def measure_uncertainty(state: Record, consulted: int) -> float:
     """Write in SQUARES roughly the variance of each share's root. This overwrites the offer.
 
@@ -85,7 +84,7 @@ def measure_uncertainty(state: Record, consulted: int) -> float:
     return math.sqrt(max(0.5 * total, 0.0))
 
 
-@subroutine
+@outlined
 def _shares_of(state: Record, row: int, shares: Floats, variances: Floats) -> None:
     """One hypothesis's mean shares and the variances of their log-odds; among many, roughly."""
     count, results = state.kind_count, outcomes(state)
@@ -103,7 +102,7 @@ def _shares_of(state: Record, row: int, shares: Floats, variances: Floats) -> No
         variances[kind] = own[kind]
 
 
-@subroutine
+@outlined
 def untested_kind(state: Record) -> int:
     """Return a late kind that may well be the favourite and is in no hypothesis, or NO_KIND."""
     known, best, most = kinds(state), NO_KIND, state.parameters.worth_a_probe
@@ -113,7 +112,7 @@ def untested_kind(state: Record) -> int:
     return best
 
 
-@subroutine
+@outlined
 def count_candidates(state: Record) -> int:
     known, count = kinds(state), 0
     for kind in range(len(known)):
@@ -121,7 +120,7 @@ def count_candidates(state: Record) -> int:
     return min(count, state.parameters.candidates)
 
 
-@subroutine
+@outlined
 def best_probe(state: Record, consulted: int, candidates: int) -> tuple[int, float]:
     """Return the best of the most uncertain absent kinds, and what it adds to the turn's gain."""
     known, uncertainty, values = kinds(state), scratch(state, SQUARES), scratch(state, SHARES)
@@ -148,7 +147,7 @@ def best_probe(state: Record, consulted: int, candidates: int) -> tuple[int, flo
     return best, most - plain
 
 
-@subroutine
+@outlined
 def _gain(state: Record, consulted: int, scored: Ints, probe: int) -> float:
     """The expected fall in the variance of the scored kinds' roots, from one turn with this offer.
 
@@ -176,7 +175,7 @@ def _gain(state: Record, consulted: int, scored: Ints, probe: int) -> float:
     return gain
 
 
-@subroutine
+@outlined
 def _add_moved_roots(state: Record, row: int, outcome: int, scored: Ints, total: Floats) -> None:
     """Add the roots of the shares as they would be after this outcome, to first order."""
     chance = hypotheses(state)[row].consulted_weight * outcomes(state)[outcome].chance

@@ -1,10 +1,9 @@
 """Sorting that needs no memory of its own."""
 
-from playsense.compiled import Floats, Ints
-from playsense.taste.model.flat import subroutine
+from playsense.compiled import Floats, Ints, outlined
 
 
-@subroutine
+@outlined
 def rank(values: Floats, length: int, places: Ints, count: int) -> None:
     """Write the places of the `count` largest of the first `length` values, the largest first.
 
@@ -32,6 +31,6 @@ def rank(values: Floats, length: int, places: Ints, count: int) -> None:
         places[slot] = entry
 
 
-@subroutine
+@outlined
 def _is_behind(values: Floats, place: int, other: int) -> bool:
     return bool(values[place] < values[other] or (values[place] == values[other] and place > other))

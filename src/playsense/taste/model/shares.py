@@ -2,9 +2,8 @@
 
 import math
 
-from playsense.compiled import Floats, Record
+from playsense.compiled import Floats, Record, outlined
 from playsense.taste.model.contest import hold_contest
-from playsense.taste.model.flat import subroutine
 from playsense.taste.model.state import hypotheses, mean_of, notes, outcomes
 from playsense.taste.parameters import BEHAVIOUR
 
@@ -12,7 +11,7 @@ _TAIL = 0.05
 STEADY, CHANGEPOINTS, ALL = range(3)
 
 
-@subroutine
+@outlined
 def mean_shares(state: Record, which: int, shares: Floats) -> int:
     """Write the shares by these hypotheses, and return the favourite.
 
@@ -38,7 +37,7 @@ def mean_shares(state: Record, which: int, shares: Floats) -> int:
     return favourite
 
 
-@subroutine
+@outlined
 def hold_contest_of_all(state: Record, row: int) -> None:
     """A share is the chance of winning when every kind is on offer. This overwrites the offer."""
     state.offered = state.kind_count
@@ -47,7 +46,7 @@ def hold_contest_of_all(state: Record, row: int) -> None:
     hold_contest(state, row, True)
 
 
-@subroutine
+@outlined
 def share_intervals(state: Record, means: Floats, lows: Floats, highs: Floats) -> None:
     """Write the 5% and 95% quantiles of each share, widened for what the model leaves out."""
     parameters, rows, count = state.parameters, hypotheses(state), state.kind_count
@@ -73,7 +72,7 @@ def share_intervals(state: Record, means: Floats, lows: Floats, highs: Floats) -
         highs[kind] = min(max(max(high, means[kind]), (high - noise / count) / (1.0 - noise)), 1.0)
 
 
-@subroutine
+@outlined
 def _quantile(state: Record, kind: int, level: float) -> float:
     """Find by bisection the share below which the mixture of normal log-odds has this weight."""
     odds, reach = 0.0, 16.0

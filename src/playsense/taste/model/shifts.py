@@ -8,8 +8,7 @@ a kind that was known to trail the baseline's favourite is now known to lead it.
 
 import math
 
-from playsense.compiled import Floats, Record
-from playsense.taste.model.flat import subroutine
+from playsense.compiled import Floats, Record, outlined
 from playsense.taste.model.hypotheses import suspicion_of
 from playsense.taste.model.shares import ALL, CHANGEPOINTS, STEADY, mean_shares
 from playsense.taste.model.state import (
@@ -33,7 +32,7 @@ from playsense.taste.parameters import BEHAVIOUR
 _NO_TURN = -1
 
 
-@subroutine
+@outlined
 def review(state: Record, chosen: int) -> bool:
     """Look for a shift after a choice, and return whether a new one has been announced."""
     state.baseline.confirmations += chosen == state.baseline.favourite
@@ -51,7 +50,7 @@ def review(state: Record, chosen: int) -> bool:
     return announced
 
 
-@subroutine
+@outlined
 def _accept_changepoints(state: Record, suspicion: float) -> tuple[int, int]:
     """If they have won, make them steady. Return when the shift began, and the new favourite.
 
@@ -83,7 +82,7 @@ def _accept_changepoints(state: Record, suspicion: float) -> tuple[int, int]:
     return min(int(began + 0.5), state.turns), favourite
 
 
-@subroutine
+@outlined
 def _distance_from_baseline(state: Record) -> float:
     """How far the estimate in SHARES has moved."""
     old = scratch(state, STRENGTHS)
@@ -92,7 +91,7 @@ def _distance_from_baseline(state: Record) -> float:
     return _hellinger(scratch(state, SHARES), old, state.kind_count)
 
 
-@subroutine
+@outlined
 def _hellinger(shares: Floats, others: Floats, count: int) -> float:
     overlap = 0.0
     for kind in range(count):
@@ -100,7 +99,7 @@ def _hellinger(shares: Floats, others: Floats, count: int) -> float:
     return math.sqrt(max(1.0 - overlap, 0.0))
 
 
-@subroutine
+@outlined
 def _compare_with_baseline(state: Record) -> tuple[int, int]:
     """Keep the baseline and the last shift current. Return when any reversal began, and to what."""
     parameters, baseline, shares = state.parameters, state.baseline, scratch(state, SHARES)
@@ -128,7 +127,7 @@ def _compare_with_baseline(state: Record) -> tuple[int, int]:
     return _NO_TURN, favourite
 
 
-@subroutine
+@outlined
 def _measure_lags(state: Record, leader: int) -> None:
     """Write in SUMS the standard deviations by which each kind's liking trails the leader's."""
     sums, squares, count = scratch(state, SUMS), scratch(state, SQUARES), state.kind_count
@@ -157,7 +156,7 @@ def _measure_lags(state: Record, leader: int) -> None:
         sums[kind] /= math.sqrt(max(squares[kind] * total - sums[kind] * sums[kind], 1e-12))
 
 
-@subroutine
+@outlined
 def _set_baseline(state: Record, favourite: int) -> None:
     """Take the estimate in SHARES as the baseline."""
     baseline, shares, known = state.baseline, scratch(state, SHARES), kinds(state)
@@ -172,7 +171,7 @@ def _set_baseline(state: Record, favourite: int) -> None:
         known[kind].baseline_lag = scratch(state, SUMS)[kind]
 
 
-@subroutine
+@outlined
 def _record_shift(state: Record, began: int, favourite: int) -> bool:
     """Add a shift and return True, unless this is only news of the last one."""
     baseline, recorded = state.baseline, shifts(state)
@@ -198,7 +197,7 @@ def _record_shift(state: Record, began: int, favourite: int) -> bool:
     return True
 
 
-@subroutine
+@outlined
 def _correct_last_shift(state: Record, favourite: int) -> None:
     """Name the new favourite, or withdraw the shift if the old one has its old share again."""
     baseline, last = state.baseline, shifts(state)[state.shift_count - 1]

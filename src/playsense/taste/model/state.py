@@ -10,8 +10,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from playsense.compiled import Record
-from playsense.taste.model.flat import block_view, header_view, subroutine
+from playsense.compiled import Record, outlined, record_view
+from playsense.taste.model.flat import block_view
 from playsense.taste.parameters import BEHAVIOUR, ERRAND, STYLE_COUNT, TasteParameters
 
 Memory: TypeAlias = NDArray[np.uint8]
@@ -169,7 +169,7 @@ def _view(name: str, *, by_row: bool = False, ndim: int = 1) -> Any:
     return block_view(STATE, list(BLOCKS).index(name), BLOCKS[name], by_row=by_row, ndim=ndim)
 
 
-state_in = header_view(STATE)
+state_in = record_view(STATE)
 hypotheses = _view("hypotheses")
 mean_of = _view("means", by_row=True)  # the behaviour, then the likings
 covariance_of = _view("covariances", by_row=True, ndim=2)  # of the first, linked, numbers
@@ -185,7 +185,7 @@ moved = _view("moved", by_row=True)  # scratch: a row for each outcome that a pr
 _MOST_TRIED = 16
 
 
-@subroutine
+@outlined
 def block_shape(block: int, kind_count: int, rows: int, shift_room: int) -> tuple[int, int]:
     """Return the height and width of one of `BLOCKS`, with room for so many of each thing."""
     unlinked = kind_count if kind_count > FEW_KINDS else 0
@@ -208,7 +208,7 @@ def block_shape(block: int, kind_count: int, rows: int, shift_room: int) -> tupl
 _COVARIANCES = list(BLOCKS).index("covariances")
 
 
-@subroutine
+@outlined
 def block_start(block: int, kind_count: int, rows: int, shift_room: int) -> int:
     """Return where a block starts, in bytes. One past the last block gives the size of it all."""
     start = _HEADER_SIZE
@@ -219,12 +219,12 @@ def block_start(block: int, kind_count: int, rows: int, shift_room: int) -> int:
     return start
 
 
-@subroutine
+@outlined
 def state_size(kind_count: int, rows: int, shift_room: int) -> int:
     return block_start(_BLOCK_COUNT, kind_count, rows, shift_room)
 
 
-@subroutine
+@outlined
 def lay_out(state: Record, kind_count: int, rows: int, shift_room: int) -> None:
     state.kind_count = kind_count
     for block in range(_BLOCK_COUNT):

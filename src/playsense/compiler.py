@@ -1,0 +1,259 @@
+"""A quicker way through Numba's compiler.
+
+Left to itself, Numba optimises each function and makes machine code for it, and then does both
+again inside every function above it. Here a function is translated to LLVM once for each set of
+argument types, and only an entry point, which Python calls, is optimised and becomes machine code.
+
+This module and compile_cache.py use private parts of Numba. The version bound in pyproject.toml
+and tests/test_compiled.py hold them. A function compiled here cannot call itself.
+"""
+
+import contextlib
+import copy
+import functools
+import gc
+import inspect
+import operator
+from collections.abc import Callable, Iterator
+from types import CodeType
+from typing import Any
+
+import llvmlite.binding as llvm
+import numba
+from numba.core import codegen, compiler, compiler_machinery, typing
+from numba.core.registry import CPUDispatcher, cpu_target
+from numba.core.targetconfig import ConfigStack
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin
+
+from playsense.compile_cache import cache_for
+
+Function = Callable[..., Any]
+
+_UNUSED_PASSES = {
+    "with_lifting",
+    "inline_inlinables",
+    "find_literally",
+    "literal_unroll",
+    "LiteralPropagation",
+    "inline_overloads",
+    "nopython_rewrites",
+    "dump_parfor_diagnostics",
+}
+_CLOSURE_PASSES = {"inline_closure_likes", "make_function_op_code_to_jit_function"}
+_OPERATORS = {getattr(operator, name) for name in operator.__all__}
+_MOST_INLINED_BLOCKS = 10  # of a function that does not ask to be inlined
+
+
+def add_subroutine(function: Function, *, allocates: bool | None, inline: bool) -> type:
+    """Let compiled code call a plain function. Return the template that types such a call.
+
+    Only a function that `allocates` counts references. With None, it does as its caller does.
+    """
+    parameters = inspect.signature(function)
+
+    def translate(arguments: Any) -> Any:
+        counts = ConfigStack().top().nrt if allocates is None else allocates
+        return _translate(function, arguments, None, counts, inline)
+
+    class Typing(AbstractTemplate):  # type: ignore[misc]
+        key = function
+
+        def generic(self, arguments: Any, keywords: Any) -> Any:
+            folded = typing.fold_arguments(
+                parameters,
+                arguments,
+                keywords,
+                lambda _, __, given: numba.types.unliteral(given),
+                lambda _, __, default: numba.typeof(default),
+                lambda _, __, rest: numba.types.StarArgTuple(rest),
+            )
+            return translate(folded).signature.replace(pysig=parameters)
+
+    def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        body = translate(signature.args)
+        context.add_linking_libs([body.library])
+        return context.call_internal(builder, body.fndesc, signature, arguments)
+
+    infer_global(function, numba.types.Function(Typing))
+    lower_builtin(function, numba.types.VarArg(numba.types.Any))(call)
+    return Typing
+
+
+def entry_point(function: Function, *, allocates: bool, inline: bool, nogil: bool) -> Function:
+    """Return a function that Python calls as machine code, and compiled code as a subroutine."""
+    if numba.config.DISABLE_JIT:
+        return function
+    options = {"nopython": True, "nogil": nogil, "_nrt": allocates, "error_model": "numpy"}
+    dispatcher = _EntryPoint(function, targetoptions=options)
+    dispatcher._template = add_subroutine(function, allocates=allocates, inline=inline)
+    dispatcher._cache = cache_for(function)
+    dispatcher._compiler._compile_core = functools.partial(
+        _make_machine_code, function, allocates=allocates, inline=inline, nogil=nogil
+    )
+    return dispatcher
+
+
+class _EntryPoint(CPUDispatcher):  # type: ignore[misc]
+    """Numba asks these two methods how to call it from compiled code."""
+
+    def get_call_template(self, arguments: Any, keywords: Any) -> Any:
+        return self._template, self._compiler.pysig, arguments, keywords
+
+    def get_overload(self, signature: Any) -> Function:
+        return self.py_func  # type: ignore[no-any-return]
+
+    def __reduce__(self) -> str:
+        return self.__qualname__  # type: ignore[no-any-return]
+
+
+@functools.cache
+def _translate(
+    function: Function, arguments: Any, returns: Any, allocates: bool, inline: bool
+) -> Any:
+    flags = compiler.Flags()
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+    flags.nrt, flags.forceinline, flags.error_model = allocates, inline, "numpy"
+    target = _target()
+    library = _Subroutine(target.codegen(), function.__qualname__)
+    body = compiler.compile_extra(
+        target.typing_context, target, function, arguments, returns, flags, {}, library, _Pipeline
+    )
+    body.fndesc.typemap = body.fndesc.calltypes = None  # these hold most of the memory
+    return body._replace(type_annotation="", metadata={})
+
+
+@functools.cache
+def _target() -> Any:
+    """Return Numba's own context, but with operators that remember their signatures."""
+    typing_context = copy.copy(cpu_target.typing_context)
+    typing_context._lookup_global = _look_up
+    typing_context.refresh = cpu_target.typing_context.refresh  # the two share their tables
+    return cpu_target.target_context.subtarget(typing_context=typing_context)
+
+
+def _look_up(value: object) -> Any:
+    found = cpu_target.typing_context._lookup_global(value)
+    if isinstance(found, numba.types.Function) and found.typing_key in _OPERATORS:
+        return _operator(found.templates)
+    return found
+
+
+class _Operator(numba.types.Function):  # type: ignore[misc]
+    """Numba would work out the signature anew, several times, for every `+` and `[]`."""
+
+    def __init__(self, templates: Any) -> None:
+        super().__init__(templates)
+        self._known: dict[Any, Any] = {}
+
+    def get_call_type(self, context: Any, arguments: Any, keywords: Any) -> Any:
+        key = tuple(arguments)
+        if key not in self._known:
+            self._known[key] = super().get_call_type(context, arguments, keywords)
+        return self._known[key]
+
+
+_operator = functools.cache(_Operator)
+
+
+def _make_machine_code(
+    function: Function, arguments: Any, returns: Any, *, allocates: bool, inline: bool, nogil: bool
+) -> Any:
+    with _collector_paused():
+        body = _translate(function, tuple(arguments), returns, allocates, inline)
+        target = body.target_context
+        library, names = _Program(target.codegen(), function.__qualname__), body.fndesc
+        library.enable_object_caching()
+        library.exported = {names.llvm_cpython_wrapper_name}
+        parts = library, names, body.environment, body.call_helper
+        with target.push_code_library(library):
+            target.create_cpython_wrapper(*parts, release_gil=nogil)
+            if nogil and _fits_pointer(body.signature):
+                target.create_cfunc_wrapper(*parts)
+                library.exported |= {names.llvm_cfunc_wrapper_name, names.llvm_func_name}
+        library.add_linking_library(body.library)
+        machine_code = target.get_executable(library, names, body.environment)
+        return body._replace(entry_point=machine_code, library=library)
+
+
+def _fits_pointer(signature: Any) -> bool:
+    """The search takes rules as function pointers, which pass only numbers and arrays of them."""
+    kinds = [getattr(kind, "dtype", kind) for kind in signature.args]
+    optional = isinstance(signature.return_type, numba.types.Optional)
+    return not optional and all(isinstance(kind, numba.types.Number) for kind in kinds)
+
+
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Compiling makes millions of objects, and looking through them would add a tenth to it."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+class _Passes(compiler_machinery.PassManager):  # type: ignore[misc]
+    def _runPass(self, index: int, step: Any, state: Any) -> None:  # noqa: N802
+        step.analysis = self._analysis
+        step.run_pass(state)  # without the event for profilers, which spells out every type
+
+
+class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]
+    """Numba's usual passes, less those for features that playsense does not use."""
+
+    def define_pipelines(self) -> list[Any]:
+        has_closures = any(isinstance(c, CodeType) for c in self.state.func_id.code.co_consts)
+        skipped = _UNUSED_PASSES if has_closures else _UNUSED_PASSES | _CLOSURE_PASSES
+        if not self.state.flags.nrt:
+            skipped = skipped | {"ir_legalization"}  # it only marks where to drop references
+        passes = _Passes("playsense")
+        usual = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        passes.passes = [entry for entry in usual.passes if entry[0].name() not in skipped]
+        passes.finalize()
+        return [passes]
+
+
+class _Subroutine(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Code that is only ever linked into other code."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            if not function.is_declaration:
+                passes, builder = self._codegen._function_pass_manager()
+                passes.run(function, builder)
+                # LLVM would inline whatever is called once, and is slow on the huge result.
+                large = sum(1 for _ in function.blocks) > _MOST_INLINED_BLOCKS
+                if large and b"alwaysinline" not in b" ".join(function.attributes):
+                    function.add_function_attribute("noinline")
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _Program(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """An entry point with all that it calls."""
+
+    exported: set[str]
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if not function.is_declaration:
+                function.linkage = "external" if function.name in self.exported else "internal"
+        tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+        tuning.loop_vectorization = True
+        # Unrolling doubles the machine code, and makes none of it measurably faster.
+        tuning.loop_unrolling = tuning.loop_interleaving = tuning.slp_vectorization = False
+        builder = llvm.create_pass_builder(self._codegen._tm, tuning)
+        passes = builder.getModulePassManager()
+        passes.add_refprune_pass()
+        passes.run(self._final_module, builder)
