@@ -1,25 +1,26 @@
 """Array operations that the portable build cannot take from NumPy.
 
-In Python each is NumPy's own, which needs no first compile. Compiled code runs the loops above it.
+In Python each is NumPy's own, which needs no first compile. The build has the loops above it.
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
-from numba.extending import overload
 from numpy.typing import NDArray
 
 from playsense.compiled import Ints
+
+Table: TypeAlias = NDArray[np.floating]
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 def compiled_as(counterpart: Callable[..., Any]) -> Callable[[_Function], _Function]:
-    """Let compiled code call `counterpart` in place of the decorated function."""
+    """Make the portable build compile `counterpart` in place of the decorated function."""
 
     def register(function: _Function) -> _Function:
-        overload(function, strict=False)(lambda *types: counterpart)
+        function.counterpart = counterpart  # type: ignore[attr-defined]
         return function
 
     return register
@@ -41,3 +42,38 @@ def _shell_order(keys: NDArray[Any]) -> Ints:
 @compiled_as(_shell_order)
 def sorting_order(keys: NDArray[Any]) -> Ints:
     return keys.argsort()
+
+
+def _product_by_loops(left: Table, right: Table) -> Table:
+    table = np.zeros((len(left), right.shape[1]), right.dtype)
+    for row in range(len(left)):
+        for inner in range(len(right)):
+            for column in range(right.shape[1]):
+                table[row, column] += left[row, inner] * right[inner, column]
+    return table
+
+
+@compiled_as(_product_by_loops)
+def product(left: Table, right: Table) -> Table:
+    return left @ right
+
+
+def _over_groups_by_loops(values: Table, counts: Ints, greatest: bool) -> Table:
+    answer, start = values.copy(), 0
+    table = answer.reshape(len(values), values.size // len(values))
+    for count in counts:
+        for column in range(table.shape[1]):
+            total = table[start, column]
+            for row in range(start + 1, start + count):
+                total = max(total, table[row, column]) if greatest else total + table[row, column]
+            for row in range(start, start + count):
+                table[row, column] = total
+        start += count
+    return answer
+
+
+@compiled_as(_over_groups_by_loops)
+def over_groups(values: Table, counts: Ints, greatest: bool) -> Table:
+    """Give each row the sum, or the greatest, of its group. `counts` are the groups' lengths."""
+    operation = np.maximum if greatest else np.add
+    return np.repeat(operation.reduceat(values, counts.cumsum() - counts), counts, axis=0)

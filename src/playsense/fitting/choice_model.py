@@ -7,16 +7,17 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import optimize
 
+from playsense.arrays import Table
 from playsense.compiled import Floats
 from playsense.skill.choice_model import (
     VALUE_TRAITS,
     ChoiceModel,
     Moves,
-    Table,
     appeal_terms,
-    forward,
     pack_layer,
+    rectified,
     slip_chances,
+    softmax,
 )
 from playsense.skill.evidence import ReviewedTurn
 from playsense.skill.signal_model import rounded
@@ -120,13 +121,15 @@ def _misfit(
 ) -> tuple[float, list[Table]]:
     """Return the negative log likelihood, and its slope in the weights and in each layer."""
     weights, *layers = numbers
-    outputs, move_powers = forward(inputs, layers), np.repeat(powers, moves.counts, axis=0)
-    softmax = moves.softmax(np.einsum("mp,mp->m", appeal_terms(outputs, weights), move_powers))
-    slips, meant = slip_chances(powers, weights), softmax[moves.chosen]
+    outputs = list(itertools.accumulate(layers, rectified, initial=inputs))
+    move_powers = np.repeat(powers, moves.counts, axis=0)
+    appeal = np.einsum("mp,mp->m", appeal_terms(inputs, outputs[-1], weights), move_powers)
+    shares = softmax(appeal, moves.counts)
+    slips, meant = slip_chances(powers, weights), shares[moves.chosen]
     chances = (1 - slips) * meant + slips / moves.counts
-    softmax[moves.chosen] -= 1
-    softmax *= np.repeat((1 - slips) * meant / chances, moves.counts)
-    by_term = move_powers * softmax[:, None]
+    shares[moves.chosen] -= 1
+    shares *= np.repeat((1 - slips) * meant / chances, moves.counts)
+    by_term = move_powers * shares[:, None]
     by_feature = np.hstack([by_term.T @ table for table in (inputs, *outputs[1:][-1:])])
     by_slip = ((meant - 1 / moves.counts) / chances * slips * (1 - slips)) @ powers[:, :2]
 

@@ -7,7 +7,7 @@ import numpy as np
 from playsense.compiled import Floats, Ints, Record, Records, Stream
 from playsense.decision import Decision
 from playsense.opponents.challenge import FlatChallenge
-from playsense.opponents.fallible import Fallible, choose_fallibly, mean_strength, new_fallible
+from playsense.opponents.fallible import choose_fallibly, mean_strength, new_fallible
 from playsense.opponents.steering import UNKNOWN, new_steering, steer
 
 _NONE = np.zeros(0, np.int64)
@@ -94,7 +94,6 @@ def played_strength(even: EvenState) -> tuple[float, float]:
 class Even:
     def __init__(self, state: EvenState, stream: Stream) -> None:
         self.state, self._stream = state, stream
-        self.fallible = Fallible(state.fallible)
 
     def choose(self, decision: Decision) -> int:
         zeros = np.zeros(len(decision.trade))

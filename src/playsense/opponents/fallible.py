@@ -146,30 +146,6 @@ def mean_strength(state: Record) -> float:
     return clip(played + worth * (sound_from - lowered), state["floor"], state["ceiling"])
 
 
-class Fallible:
-    """What a match may tell this controller, and ask of it."""
-
-    def __init__(self, states: Records) -> None:
-        self._states = states
-
-    def mark_oversights(self) -> None:
-        """Say before the first move that its decisions will tell which moves are glaring."""
-        mark_oversights(self._states[0])
-
-    @property
-    def strength(self) -> float:
-        """The one that it plays at now."""
-        return float(self._states["strength"][0])
-
-    def note_oversights(self, counts: Ints, *, repeating: bool) -> None:
-        """Add what the player has just overlooked, and could have."""
-        note_oversights(self._states[0], counts, repeating)
-
-    def note_move(self, quality: Floats, chosen: int) -> None:
-        """Learn a stranger's strength from a move of theirs, among moves of this quality."""
-        note_move(self._states, quality, chosen, np.empty(len(quality)))
-
-
 @brief
 def choose_fallibly(
     states: Records,

@@ -11,23 +11,97 @@ import functools
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from playsense.compiled import Floats
+from playsense.arrays import Table, over_groups, product
+from playsense.compiled import Floats, Ints
 from playsense.errors import InputError
 from playsense.saving import Json
 from playsense.skill.evidence import EVEN_SPREAD, ReviewedTurn, Signals
 from playsense.skill.traits import STEP, unpack_traits
 
-Table: TypeAlias = NDArray[np.floating]
-
 VALUE_TRAITS = 12
 
 _LEVELS = np.linspace(-3, 3, 25)
 _TRUST = 0.75  # the moves of one game are not independent
+
+
+class FlatChoiceModel(NamedTuple):
+    """A `ChoiceModel` for the functions below, which the portable build compiles."""
+
+    weights: Floats
+    layers: Table
+    """The hidden layers' numbers, end to end."""
+    units: Ints
+    """How many each layer has."""
+
+
+def value_traits(counts: Ints, values: Floats, second_opinion: Floats, forced: Ints) -> Table:
+    """Return a row for each move of many turns, end to end. `counts` are the turns' lengths."""
+    # Anyone sees a win in one, and only the strong see one in five.
+    wins = forced == 1, (forced > 1) & (forced <= 3), forced > 3
+    losses = (forced < 0) & (forced >= -2), (forced < -2) & (forced >= -4), forced < -4
+    columns = _worth(counts, values) + _worth(counts, second_opinion) + wins + losses
+    return np.column_stack(columns).astype(np.float32)
+
+
+def _worth(counts: Ints, values: Floats) -> tuple[Table, Table, Table]:
+    """Return the moves' gains over the average, the same in their spread, and root regrets."""
+    moves = over_groups(np.ones(len(values)), counts, False)
+    gains = values - over_groups(values, counts, False) / moves
+    spread = np.sqrt(over_groups(gains * gains, counts, False) / moves)
+    regrets = over_groups(values, counts, True) - values
+    return gains, gains / (spread + EVEN_SPREAD), np.sqrt(regrets)
+
+
+def expected_level(model: FlatChoiceModel, inputs: Table, counts: Ints, chosen: Ints) -> float:
+    """`inputs` has a row for each move: its value's traits, then the game's. `chosen` are rows."""
+    chances, logs = _chances(model, inputs, counts, _LEVELS), -(_LEVELS * _LEVELS) / 2
+    for row in chosen:
+        logs = logs + _TRUST * np.log(chances[row])
+    odds = np.exp(logs - logs.max())
+    return float((odds * _LEVELS).sum() / odds.sum())
+
+
+def _chances(model: FlatChoiceModel, inputs: Table, counts: Ints, levels: Floats) -> Table:
+    """Return a row for each move, and a column for each level."""
+    units, start = inputs, 0
+    for width in model.units:
+        rows = units.shape[1] + 1
+        units = rectified(units, model.layers[start : start + rows * width].reshape(rows, width))
+        start += rows * width
+    powers = np.column_stack((np.ones(len(levels)), levels, levels * levels))
+    meant = softmax(product(appeal_terms(inputs, units, model.weights), powers.T), counts)
+    slips = slip_chances(powers, model.weights)
+    moves = over_groups(np.ones(len(inputs)), counts, False).reshape(len(inputs), 1)
+    return (1 - slips) * meant + slips / moves
+
+
+def rectified(inputs: Table, layer: Table) -> Table:
+    """A layer has a row for each input, and then one of biases."""
+    return np.maximum(product(inputs, layer[:-1]) + layer[-1], np.float32(0))
+
+
+def appeal_terms(inputs: Table, units: Table, weights: Table) -> Table:
+    """Return each move's appeal as the coefficients of 1, the level and its square.
+
+    `units` are the last hidden layer's, and are not read if there is none.
+    """
+    by_feature, width = weights[:-2].reshape(3, len(weights) // 3).T, inputs.shape[1]
+    terms = product(inputs, by_feature[:width])
+    return terms + product(units, by_feature[width:]) if len(by_feature) > width else terms
+
+
+def softmax(appeal: Table, counts: Ints) -> Table:
+    odds = np.exp(appeal - over_groups(appeal, counts, True))
+    return odds / over_groups(odds, counts, False)
+
+
+def slip_chances(powers: Table, weights: Table) -> Table:
+    """Each row of `powers` is 1, a level and its square."""
+    return np.asarray(1 / (1 + np.exp(-(weights[-2] + weights[-1] * powers[:, 1]))))
 
 
 @dataclass(frozen=True)
@@ -82,7 +156,9 @@ class ChoiceModel:
     def chances(self, turn: ReviewedTurn, level: float) -> Floats:
         """Return how likely a player of this level is to make each move. `chosen` is not read."""
         moves = Moves([turn])
-        return self._for(moves)._chances(moves, np.array([level]))[:, 0]
+        model = self._for(moves)
+        inputs = moves.inputs(model.traits)
+        return np.asarray(_chances(model._flat, inputs, moves.counts, np.array([level]))[:, 0])
 
     def _reads(self, moves: "Moves") -> bool:
         return self.traits in (0, moves.traits)
@@ -91,16 +167,13 @@ class ChoiceModel:
         return self if self._reads(moves) else self.without_traits or self
 
     def _level(self, moves: "Moves") -> float:
-        logs = _TRUST * np.log(self._chances(moves, _LEVELS)[moves.chosen]).sum(0) - _LEVELS**2 / 2
-        return float(np.average(_LEVELS, weights=np.exp(logs - logs.max())))
+        return expected_level(self._flat, moves.inputs(self.traits), moves.counts, moves.chosen)
 
-    def _chances(self, moves: "Moves", levels: Floats) -> Floats:
-        """Return a row for each move, and a column for each level."""
-        weights, powers = np.array(self.weights), np.vander(levels, 3, increasing=True)
-        outputs = forward(moves.inputs(self.traits), self._layers)
-        appeal = appeal_terms(outputs, weights) @ powers.T
-        slips, counts = slip_chances(powers, weights), np.repeat(moves.counts, moves.counts)
-        return np.asarray((1 - slips) * moves.softmax(appeal) + slips / counts[:, None])
+    @functools.cached_property
+    def _flat(self) -> FlatChoiceModel:
+        numbers = np.concatenate([np.zeros(0, np.float32), *(it.ravel() for it in self._layers)])
+        units = np.array([layer.shape[1] for layer in self._layers], np.int64)
+        return FlatChoiceModel(np.array(self.weights), numbers, units)
 
     @functools.cached_property
     def _layers(self) -> list[Table]:
@@ -113,30 +186,8 @@ class ChoiceModel:
 
 
 def pack_layer(layer: Table) -> str:
-    """A layer has a row for each input and then one of biases. Every saved rating holds it."""
+    """Every saved rating holds each layer, so half precision has to do."""
     return base64.b64encode(layer.astype("<f2").tobytes()).decode()
-
-
-def forward(inputs: Table, layers: Sequence[Table]) -> list[Table]:
-    """Return the inputs, and then the rectified units of each layer."""
-    outputs = [inputs]
-    for layer in layers:
-        units = outputs[-1] @ layer[:-1]
-        units += layer[-1]
-        outputs.append(np.maximum(units, 0, out=units))
-    return outputs
-
-
-def appeal_terms(outputs: Sequence[Table], weights: Table) -> Table:
-    """Return each move's appeal as the coefficients of 1, the level and its square."""
-    by_feature, inputs = weights[:-2].reshape(3, -1).T, outputs[0].shape[1]
-    terms = outputs[0] @ by_feature[:inputs]
-    return terms + outputs[-1] @ by_feature[inputs:] if len(outputs) > 1 else terms
-
-
-def slip_chances(powers: Table, weights: Table) -> Table:
-    """Each row of `powers` is 1, a level and its square."""
-    return np.asarray(1 / (1 + np.exp(-powers[:, :2] @ weights[-2:])))
 
 
 class Moves:
@@ -144,20 +195,14 @@ class Moves:
 
     def __init__(self, turns: Sequence[ReviewedTurn]) -> None:
         self.counts = np.array([len(turn.values) for turn in turns])
-        self._starts = np.cumsum(self.counts) - self.counts
-        self.chosen = self._starts + [turn.chosen for turn in turns]
+        self.chosen = np.cumsum(self.counts) - self.counts + [turn.chosen for turn in turns]
         values, second_opinion, forced = (
             np.fromiter(itertools.chain.from_iterable(lists), np.float64)
             for lists in zip(
                 *((it.values, it.second_opinion, it.forced) for it in turns), strict=True
             )
         )
-        # Anyone sees a win in one, and only the strong see one in five.
-        wins = forced == 1, (forced > 1) & (forced <= 3), forced > 3
-        losses = (forced < 0) & (forced >= -2), (forced < -2) & (forced >= -4), forced < -4
-        self._of_values = np.column_stack(
-            [*self._worth(values), *self._worth(second_opinion), *wins, *losses]
-        ).astype(np.float32)
+        self._of_values = value_traits(self.counts, values, second_opinion, forced.astype(np.int64))
         tables = [unpack_traits(it.traits, len(it.values)) for it in turns if it.traits]
         alike = len(tables) == len(turns) and len({table.shape[1] for table in tables}) == 1
         self._of_game = np.concatenate(tables) if alike else np.zeros((len(values), 0), np.int8)
@@ -170,19 +215,3 @@ class Moves:
         table[:, :VALUE_TRAITS] = self._of_values
         np.multiply(self._of_game[:, :traits], np.float32(STEP), out=table[:, VALUE_TRAITS:])
         return table
-
-    def softmax(self, appeal: Table) -> Table:
-        odds = np.exp(appeal - self._over_turn(np.maximum, appeal))
-        return odds / self._over_turn(np.add, odds)
-
-    def _worth(self, values: Floats) -> tuple[Table, Table, Table]:
-        """Return the moves' gains over the average, the same in their spread, and root regrets."""
-        counts = np.repeat(self.counts, self.counts)
-        gains = values - self._over_turn(np.add, values) / counts
-        spread = np.sqrt(self._over_turn(np.add, gains**2) / counts)
-        regrets = self._over_turn(np.maximum, values) - values
-        return gains, gains / (spread + EVEN_SPREAD), np.sqrt(regrets)
-
-    def _over_turn(self, operation: np.ufunc, values: Table) -> Table:
-        """Give each move the sum or the maximum over its turn."""
-        return np.repeat(operation.reduceat(values, self._starts), self.counts, axis=0)

@@ -6,11 +6,20 @@ import zlib
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from playsense.arrays import Table
 from playsense.errors import InputError
 
 STEP = 1 / 32
 """Traits are kept to the nearest multiple of this, from −4 to 4: a byte each."""
 MOST_TRAITS = 512
+_NOT_TRAITS = f"Traits are a row of 1 to {MOST_TRAITS} numbers for each move."
+
+
+def trait_steps(table: Table) -> NDArray[np.int8]:
+    """Return the traits in units of `STEP`."""
+    if not (0 < table.shape[1] <= MOST_TRAITS and np.isfinite(table).all()):
+        raise InputError(_NOT_TRAITS)
+    return np.minimum(np.maximum(np.rint(table / STEP), -127), 127).astype(np.int8)
 
 
 def pack_traits(traits: ArrayLike | None, moves: int) -> str | None:
@@ -18,10 +27,9 @@ def pack_traits(traits: ArrayLike | None, moves: int) -> str | None:
     if traits is None:
         return None
     table = np.asarray(traits)
-    shaped = table.ndim == 2 and len(table) == moves and 0 < table.shape[1] <= MOST_TRAITS
-    if not (shaped and np.isfinite(table).all()):
-        raise InputError(f"Traits are a row of 1 to {MOST_TRAITS} numbers for each move.")
-    steps = np.rint(table.T / STEP).clip(-127, 127).astype(np.int8)  # a column compresses well
+    if table.ndim != 2 or len(table) != moves:
+        raise InputError(_NOT_TRAITS)
+    steps = trait_steps(table).T  # a column compresses well
     return base64.b64encode(zlib.compress(steps.tobytes(), 3)).decode()
 
 

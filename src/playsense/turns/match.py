@@ -1,28 +1,33 @@
 """A match of a turn-based game between a player and our opponent."""
 
 import dataclasses
-import functools
 import math
 
 import numpy as np
 
-from playsense.compiled import Ints, new_stream
-from playsense.decision import IGNORES_THREAT, OVERSIGHTS, SOUND, Choice
+from playsense.compiled import new_stream
+from playsense.decision import IGNORES_THREAT, OVERSIGHTS, Choice
 from playsense.errors import InputError
 from playsense.games.turns import Board, TurnRules
 from playsense.matches.match import Match, Tallies
 from playsense.matches.report import Course
 from playsense.matches.session import PlayerSession
 from playsense.opponents.even import Even
-from playsense.opponents.fallible import Fallible
-from playsense.opponents.strength import move_chances
+from playsense.opponents.fallible import mark_oversights
 from playsense.search.settings import Budget
 from playsense.skill.evidence import Evidence, effort_signals
 from playsense.turns.evaluators import Evaluators
+from playsense.turns.following import (
+    NO_MOVE,
+    SIZING_STRENGTH,
+    can_size_up,
+    players_outlook,
+    side_of_player,
+    size_up,
+    watch_move,
+)
 from playsense.turns.oversights import count_oversights, oversights
-from playsense.turns.review import Review, evidence_of_review, review_moves
-
-_LIVE_CARE = 2  # a live match is reviewed with twice the budget of a recorded one
+from playsense.turns.review import LIVE_CARE, Review, evidence_of_review, review_moves
 
 
 class TurnMatch(Match):
@@ -37,20 +42,19 @@ class TurnMatch(Match):
         super().__init__(session)
         self.board = Board(rules, self.stream)
         """The position. Read it, but move only through `play` and `reply`."""
-        self.player_side = self.board.mover if first == "player" else 1 - self.board.mover
+        self.player_side = side_of_player(self.board.flat, first == "player")
         self._evaluators, self._budget = evaluators, budget
         self._controller = self.new_controller()
         if isinstance(self._controller, Even):
-            self._controller.fallible.mark_oversights()
-            self._evaluator = evaluators.for_play(
-                self._controller.fallible.strength, budget, self.stream
-            )
+            fallible = self._controller.state.fallible[0]
+            mark_oversights(fallible)
+            self._evaluator = evaluators.for_play(float(fallible["strength"]), budget, self.stream)
         elif self.terms.published_search:
             self._evaluator = evaluators.published(budget, self.stream)
         else:  # only the even opponent thinks longer for a player whom it cannot hold
             budget = budget or Budget(rules.simulations)
             self._evaluator = evaluators.for_play(self.terms.strength, budget, self.stream)
-        self._players_moves: list[int] = []
+        self._players_last_move = NO_MOVE
         self._oversights, self._players_oversights = np.zeros((2, OVERSIGHTS, 2), np.int64)
         self._reviewed: tuple[int, Review] = 0, [[]]
 
@@ -84,16 +88,9 @@ class TurnMatch(Match):
         return int(choice.move)
 
     def outlook(self) -> float:
-        """The position's value if the next move is made at the match's strength.
-
-        A beginner who must find the one saving move stands worse than a master would.
-        """
-        decision = self._evaluators.for_review(_LIVE_CARE, new_stream(0))[0].decide(self.board)
-        value = 1.0
-        if decision.winning is None:
-            strength = min(max(self.terms.strength, 0.0), 1.0)
-            value = move_chances(decision.projected, strength, np.empty(len(decision.moves)))
-        return value if self.turn == "player" else -value
+        seen = self._evaluators.for_review(LIVE_CARE, new_stream(0))[0].decide(self.board)
+        can_win, players_turn = seen.winning is not None, self.turn == "player"
+        return players_outlook(seen.projected, can_win, self.terms.strength, players_turn)
 
     def evidence(self, result: float | None) -> Evidence:
         counts = list(map(tuple, self._players_oversights.tolist()))
@@ -132,33 +129,23 @@ class TurnMatch(Match):
 
     def _watch(self, move: int) -> None:
         """Learn from the move that the player is about to make."""
-        marks, index = (
-            oversights(self.board.rules, self.board.flat),
-            self.board.legal_moves().index(move),
-        )
+        board, evaluators = self.board, self._evaluators
+        marks, index = oversights(board.rules, board.flat), board.legal_moves().index(move)
         self._players_oversights += (counts := count_oversights(marks, index))
-        self._players_moves.append(move)
         if isinstance(self._controller, Even):
-            fallible = self._controller.fallible
-            fallible.note_oversights(counts, repeating=self._players_moves[-2:] == [move, move])
-            if self.terms.stranger:
-                self._size_up(fallible, marks, index)
-
-    def _size_up(self, fallible: Fallible, marks: Ints, index: int) -> None:
-        """Anyone may block a plain threat, so a block does not count towards their strength."""
-        evaluator_at = functools.partial(
-            self._evaluators.for_play, budget=self._budget, stream=self.stream
-        )
-        considered = (marks == SOUND) | (marks[index] != SOUND)
-        if considered.sum() > 1:
-            quality = evaluator_at(0.0).decide(self.board).quality
-            fallible.note_move(quality[considered], int(considered[:index].sum()))
-            self._evaluator = evaluator_at(fallible.strength)
+            fallibles = self._controller.state.fallible
+            watch_move(fallibles[0], counts, move, self._players_last_move)
+            if can_size_up(fallibles[0], marks, index):
+                usual = evaluators.for_play(SIZING_STRENGTH, self._budget, self.stream)
+                size_up(fallibles, usual.decide(board).quality, marks, index)
+                strength = float(fallibles[0]["strength"])
+                self._evaluator = evaluators.for_play(strength, self._budget, self.stream)
+        self._players_last_move = move
 
     def _review(self) -> Review:
         moves = self.board.moves
         if self._reviewed[0] != len(moves):
-            care = _LIVE_CARE if self.terms.style == "even" and self.board.over else 1
+            care = LIVE_CARE if self.terms.style == "even" and self.board.over else 1
             rules, side = self.board.rules, self.player_side
             self._reviewed = (
                 len(moves),

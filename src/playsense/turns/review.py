@@ -5,9 +5,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from playsense.compiled import new_stream
+from playsense.compiled import Floats, Ints, new_stream
 from playsense.decision import Choice, Decision
-from playsense.games.turns import Board, TurnRules
+from playsense.games.turns import Board, FlatBoard, TurnRules, legal_moves
 from playsense.skill.evidence import OWN, Evidence, ReviewedTurn, move_signals, prefixed
 from playsense.skill.traits import pack_traits
 from playsense.turns.evaluators import Evaluators
@@ -15,15 +15,32 @@ from playsense.turns.evaluators import Evaluators
 Review: TypeAlias = list[list[Choice]]
 """A side's choices as each evaluator saw them. The first is the most trustworthy."""
 
+LIVE_CARE = 2  # a live match is reviewed with twice the budget of a recorded one
+_STEPS_IN_ONE = 1000.0  # a turn's values are stored to three decimals
+
+
+def has_choice(rules: TurnRules, board: FlatBoard, side: int) -> bool:
+    """Forced moves are left out of a review."""
+    return board.mover == side and len(legal_moves(rules, board)) > 1
+
+
+def stored_values(values: Floats) -> Floats:
+    return np.rint(values * _STEPS_IN_ONE) / _STEPS_IN_ONE
+
+
+def joined_proofs(first: Ints, second: Ints) -> Ints:
+    """Either view may have proved a move."""
+    return first + (first == 0) * second
+
 
 def review_moves(
     rules: TurnRules, evaluators: Evaluators, moves: Sequence[int], side: int, *, care: int = 1
 ) -> Review:
-    """Forced moves are left out. The same game always gets the same review."""
+    """The same game always gets the same review."""
     views, board = evaluators.for_review(care, new_stream(side)), Board(rules)
     review: Review = [[] for _ in views]
     for turn, move in enumerate(moves):
-        if board.mover == side and len(board.legal_moves()) > 1:
+        if has_choice(rules, board.flat, side):
             for choices, evaluator in zip(review, views, strict=True):
                 decision = evaluator.decide(board)
                 choices.append(Choice(decision, decision.moves.index(move), turn))
@@ -42,8 +59,8 @@ def evidence_of_review(review: Review, result: float | None) -> Evidence:
 
 
 def reviewed_turn(first: Decision, second: Decision, chosen: int = 0) -> ReviewedTurn:
-    """Join two views of a position. Either may have proved a move, or supplied the traits."""
-    proofs = np.where(first.forced, first.forced, second.forced).tolist()
-    values, second_opinion = (it.projected.round(3).tolist() for it in (first, second))
+    """Join two views of a position. Either may have supplied the traits."""
+    proofs = joined_proofs(np.asarray(first.forced), np.asarray(second.forced)).tolist()
+    values, second_opinion = (stored_values(it.projected).tolist() for it in (first, second))
     traits = pack_traits(second.traits if first.traits is None else first.traits, len(values))
     return ReviewedTurn(chosen, values, second_opinion, proofs, traits)
