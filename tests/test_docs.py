@@ -10,7 +10,11 @@ import pytest
 import playsense
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def examples(page):
@@ -23,7 +27,7 @@ def anchors(page):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if examples(page)], ids=lambda page: page.name
+    "page", [page for page in PAGES if examples(page)], ids=name_of
 )
 def test_the_examples_run(page, tmp_path):
     script = tmp_path / "page.py"
@@ -32,7 +36,7 @@ def test_the_examples_run(page, tmp_path):
     assert done.returncode == 0, done.stderr
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_the_links_lead_somewhere(page):
     for link in re.findall(r"\]\((?!https?:)([^)\s]+)\)", page.read_text(encoding="utf-8")):
         path, _, anchor = link.partition("#")
@@ -42,7 +46,7 @@ def test_the_links_lead_somewhere(page):
 
 
 def test_the_reference_has_every_public_name_and_command(cli):
-    reference = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
+    reference = (ROOT / "docs/reference/names.md").read_text(encoding="utf-8")
     commands = re.findall(r"^  ([a-z]+)  ", cli("--help").stdout, re.M)
     for name in [*playsense.__all__, *commands]:
         assert f"`{name}" in reference, name
@@ -59,7 +63,7 @@ def test_a_game_that_wants_only_taste_loads_nothing_heavy():
 
 def test_the_architecture_pages_game_can_be_calibrated_and_studied(cli, tmp_path, monkeypatch):
     monkeypatch.setenv("PLAYSENSE_HOME", str(tmp_path))
-    (tmp_path / "rope.py").write_text(examples(ROOT / "docs/architecture.md")[0])
+    (tmp_path / "rope.py").write_text(examples(ROOT / "docs/reference/architecture.md")[0])
     assert "Saved to" in cli("calibrate", "rope:Rope", "--cores", 1, cwd=tmp_path).stdout
     assert (
         "would beat" in cli("spar", "rope:Rope", "--matches", 8, "--seed", 1, cwd=tmp_path).stdout

@@ -1,7 +1,15 @@
 """A scale is fitted on the signals as the code made them then. These tests hold the two together.
 
-If one fails, give each signal whose meaning has changed a new version in its name, remake the
-scales as docs/architecture.md says, and then update `signals.json`.
+If one fails, give each signal whose meaning has changed a new version in its name, as in
+`own_pace/2`, so that stored matches are not misread. Remake each scale in its package's `scales/`
+folder with `playsense calibrate GAME --effort N --seed 1 --out FILE`, and update `signals.json`.
+N is 10 for Connect Four, 3 for `in-a-row:4,9,4` and 4 for the arena. Chess takes `--from` and
+people's games in place of `--effort`.
+
+Stored matches must keep about the same rating, so compare the new ladder with the old. The arena's
+is linked to that of 0.1.0 by a line through the eleven scripts on both: before the scale is fitted,
+each rating under 1500 is lowered by 21% of its distance from 1500, and by at most 180.
+`calibrate` does not do that for you.
 """
 
 import dataclasses

@@ -1,4 +1,4 @@
-"""Run with -s to print the figures in docs/difficulty.md."""
+"""Run with -s to print the figures in docs/methods/difficulty.md."""
 
 import math
 import subprocess
