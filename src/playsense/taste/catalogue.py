@@ -13,7 +13,8 @@ from playsense.taste.model.state import BUDGET_WINDOW, NO_KIND
 from playsense.taste.results import Fresh
 
 MOST_KINDS = 10_000
-_LONGEST_COOLDOWN = 10**15  # a longer one is the same, and would not fit the state
+MOST_PLACES = 1_000_000  # in a mix
+LONGEST_COOLDOWN = 10**15  # a longer one is the same, and would not fit the state
 
 _Value = TypeVar("_Value")
 
@@ -101,7 +102,7 @@ def check_pacing(budget: int, watch: float, cooldown: int) -> dict[str, float]:
         raise InputError(
             f"The cooldown must be a whole number of turns from 0 up, not {cooldown!r}."
         )
-    rest = min(int(cooldown), _LONGEST_COOLDOWN)
+    rest = min(int(cooldown), LONGEST_COOLDOWN)
     return {"budget": int(budget), "watch": float(watch), "cooldown": rest}
 
 

@@ -23,13 +23,13 @@ from playsense.taste.model.state import (
 from playsense.taste.parameters import LOOSENED, STYLE_COUNT, TasteParameters
 from playsense.taste.results import Shift
 
-_MOST_HYPOTHESES = 1000
-_LARGEST, _MOST_TURNS = 1e6, 1e15
+MOST_HYPOTHESES = 1000
+LARGEST, MOST_TURNS = 1e6, 1e15
 
 # Arrays are saved as base 64, with these fields.
-_MEMORY = np.dtype([("last_taken", "<i4"), ("away", "u1"), ("hears_quests", "u1")])
+MEMORY = np.dtype([("last_taken", "<i4"), ("away", "u1"), ("hears_quests", "u1")])
 _LABEL_FIELDS = ["weight", "since", "style", "shape", "favourite", "changepoint"]
-_LABEL = np.dtype({"names": _LABEL_FIELDS, "formats": ["<f8", "<f8", "i1", "i1", "<i2", "u1"]})
+LABEL = np.dtype({"names": _LABEL_FIELDS, "formats": ["<f8", "<f8", "i1", "i1", "<i2", "u1"]})
 _FIRST_LABEL = np.dtype({"names": _LABEL_FIELDS, "formats": ["<f8", "<f8", "i1", "i1", "i1", "u1"]})
 _BY_KIND = ("familiarity", "pending", "baseline_share", "baseline_lag")
 _PACING = (
@@ -47,7 +47,7 @@ _PACING = (
 
 def from_version_1(state: Json) -> Json:
     """Version 2 lets any kind be a favourite, and has a baseline, which the next choices set."""
-    labels = _unpack(state["hypotheses"]["labels"], _FIRST_LABEL, -1).astype(_LABEL)
+    labels = _unpack(state["hypotheses"]["labels"], _FIRST_LABEL, -1).astype(LABEL)
     baseline = dict.fromkeys(BASELINE.names or (), 0) | {"favourite": NO_KIND, "previous": NO_KIND}
     return state | {
         "hypotheses": state["hypotheses"] | {"labels": _pack(labels)},
@@ -81,10 +81,10 @@ def to_snapshot(memory: Memory, names: list[str]) -> Json:
         "baseline": dict(zip(baseline.dtype.names, baseline.item(), strict=True)),
         "pacing": {name: pacing[name].item() for name in _PACING} | {"recent": f"{recent:x}"},
         "probe": None if state["probe"] == NO_KIND else names[state["probe"]],
-        "memory": _pack(np.array([tuple(state[name] for name in _MEMORY.names or ())], _MEMORY)),
+        "memory": _pack(np.array([tuple(state[name] for name in MEMORY.names or ())], MEMORY)),
         **{name: _pack(kinds[name]) for name in _BY_KIND},
         "hypotheses": {
-            "labels": _pack(block(memory, "hypotheses", count)[_LABEL_FIELDS].astype(_LABEL)),
+            "labels": _pack(block(memory, "hypotheses", count)[_LABEL_FIELDS].astype(LABEL)),
             "means": _pack(block(memory, "means", count)),
             "covariances": _pack(covariances[:, _lower_half(covariances)]),
             "variances": _pack(block(memory, "variances", count)),
@@ -94,18 +94,20 @@ def to_snapshot(memory: Memory, names: list[str]) -> Json:
 
 def from_snapshot(saved: Json, catalogue: Catalogue, parameters: TasteParameters) -> Memory:
     count, shifts = len(catalogue.names), [Shift(**shift) for shift in saved["shifts"]]
-    labels = _unpack(saved["hypotheses"]["labels"], _LABEL, -1)
-    _check_labels(labels, count)
+    labels = _unpack(saved["hypotheses"]["labels"], LABEL, -1)
+    _require(0 < len(labels) <= MOST_HYPOTHESES, "it has no hypotheses, or too many")
+    _require(are_sound(labels, count), "a hypothesis is damaged, or the weights do not add up")
     _require(len(shifts) <= MOST_SHIFTS, "it has too many shifts")
     memory = new_memory(parameters, count, len(labels), len(shifts))
     state = header(memory)
     state["hypothesis_count"], state["shift_count"] = len(labels), len(shifts)
     state["key"], state["probe"] = int(saved["key"], 16), catalogue.number(saved["probe"])
     turns, choices, arrivals = int(saved["turns"]), int(saved["choices"]), float(saved["arrivals"])
-    _require(0 <= choices <= turns < _MOST_TURNS, "the count of turns is out of range")
-    _require(0 <= arrivals < _LARGEST, "the count of new kinds is out of range")
+    _require(0 <= choices <= turns < MOST_TURNS, "the count of turns is out of range")
+    _require(0 <= arrivals < LARGEST, "the count of new kinds is out of range")
     state["turns"], state["choices"], state["arrivals"] = turns, choices, arrivals
-    last_taken, away, hears_quests = _unpack(saved["memory"], _MEMORY, 1).item()
+    last_taken, away, hears_quests = _unpack(saved["memory"], MEMORY, 1).item()
+    _require(NO_KIND <= last_taken < count, "the last kind taken is unknown")
     state["last_taken"], state["away"], state["hears_quests"] = last_taken, away, hears_quests
     for place, shift in enumerate(shifts):
         _require(0 <= shift.turn <= shift.noticed < turns, "a shift is out of range")
@@ -164,15 +166,15 @@ def _restore_hypotheses(memory: Memory, saved: Json, labels: NDArray[Any]) -> No
     _require(least >= 0.0, "a variance is negative")
 
 
-def _check_labels(labels: NDArray[Any], kinds: int) -> None:
-    _require(0 < len(labels) <= _MOST_HYPOTHESES, "it has no hypotheses, or too many")
-    total = 0.0
-    for weight, since, style, shape, favourite, changepoint in labels.tolist():
-        total += weight
-        known = 0 <= style < STYLE_COUNT and 0 <= shape <= LOOSENED and changepoint <= 1
-        sound = weight >= 0.0 and 0.0 <= since < _MOST_TURNS and NO_KIND <= favourite < kinds
-        _require(known and sound, "a hypothesis is damaged")
-    _require(abs(total - 1.0) < 1e-6, "its weights do not add up")
+def are_sound(labels: NDArray[Any], kinds: int) -> bool:
+    """Check the saved hypotheses. This runs plain or compiled."""
+    sound, total = True, 0.0
+    for it in labels:
+        total += it["weight"]
+        sound &= 0 <= it["style"] < STYLE_COUNT and 0 <= it["shape"] <= LOOSENED
+        sound &= it["changepoint"] <= 1 and NO_KIND <= it["favourite"] < kinds
+        sound &= it["weight"] >= 0.0 and 0.0 <= it["since"] < MOST_TURNS
+    return sound and abs(total - 1.0) < 1e-6
 
 
 def _lower_half(covariances: NDArray[Any]) -> NDArray[np.bool_]:
@@ -187,7 +189,7 @@ def _pack(array: NDArray[Any]) -> str:
 def _unpack(text: str, dtype: DTypeLike, shape: int | tuple[int, ...]) -> NDArray[Any]:
     array = np.frombuffer(base64.b64decode(text, validate=True), dtype).reshape(shape)
     if array.dtype.kind == "f":
-        _require(np.abs(array).max(initial=0.0) < _LARGEST, "a number is out of range")
+        _require(np.abs(array).max(initial=0.0) < LARGEST, "a number is out of range")
     return array
 
 

@@ -11,6 +11,7 @@ from playsense.errors import InputError
 from playsense.saving import Json, Saveable
 from playsense.taste import snapshot
 from playsense.taste.catalogue import (
+    MOST_PLACES,
     ByKind,
     Catalogue,
     Observation,
@@ -175,7 +176,7 @@ class Taste(Saveable):
 
     def mix(self, count: int, among: Iterable[str] | None = None) -> list[str]:
         """Return kinds for `count` places, in proportion to their shares, the best liked first."""
-        if not (isinstance(count, numbers.Integral) and 0 <= count <= 1_000_000):
+        if not (isinstance(count, numbers.Integral) and 0 <= count <= MOST_PLACES):
             raise InputError(
                 f"The count must be a whole number from 0 to a million, not {count!r}."
             )
