@@ -26,9 +26,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if examples(page)], ids=name_of
-)
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=name_of)
 def test_the_examples_run(page, tmp_path):
     script = tmp_path / "page.py"
     script.write_text("\n".join(examples(page)), encoding="utf-8")

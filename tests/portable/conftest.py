@@ -1,4 +1,7 @@
+import functools
+
 import pytest
+from filelock import FileLock
 
 from playsense.portable.libraries import make_libraries
 from playsense.portable.platforms import NATIVE, this_platform
@@ -15,5 +18,21 @@ def library_for():
         game = getattr(module, "GAME", "")
         (folder,) = make_libraries([platform], module.CLASSES, game, print)
         return Library(folder / platform.library)
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def built(cli, tmp_path_factory):
+    """Give the folder that `playsense build` writes, with every model and Connect Four."""
+
+    @functools.cache
+    def build(target, platform=None):
+        out = tmp_path_factory.mktemp(target)
+        platforms = [] if target == "web" else ["--platform", platform or this_platform()]
+        # Builds share a cache, so a worker that waits its turn repeats no work.
+        with FileLock(tmp_path_factory.getbasetemp().parent / "build.lock"):
+            cli("build", target, "--out", out, "--game", "connect-four", *platforms)
+        return out
 
     return build

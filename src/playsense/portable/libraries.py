@@ -29,6 +29,8 @@ from playsense.turns.evaluators import Searches
 from playsense.turns.game import TurnGame
 
 SOURCES = Path(__file__).parent / "sources"
+# The stack would otherwise take 16 MB of every page's memory.
+_WEB_FLAGS = ["-mexec-model=reactor", "-rdynamic", "-Wl,-z,stack-size=1048576"]
 
 Say = Callable[[str], object]
 
@@ -45,9 +47,10 @@ def make_libraries(
     `classes` are modules of `classes/`, and `game` is the opponent's.
     """
     import_extra("ziglang", "portable")
+    game_key = _game_key(game) if game else ""
 
     def translated(name: str) -> Path:
-        own_game = (game, _game_key(game)) if name == "opponent" else ("", "")
+        own_game = (game, game_key) if name == "opponent" else ("", "")
         stamps = [stamp(f"playsense.portable.{it}") for it in (f"classes.{name}", "translating")]
         return _cached(
             [name, *stamps, *own_game, os.environ.get("NUMBA_BOUNDSCHECK")],
@@ -118,7 +121,7 @@ def _link(platform: Platform, parts: Sequence[Path], classes: Path, folder: Path
     entries = [it for part in parts for it in json.loads((part / "it.json").read_bytes())]
     (table := folder / "entries.c").write_text(_entry_table(entries), encoding="utf-8")
     sources = sorted((SOURCES / "c").glob("runtime.c" if platform == WEB else "*.c"))
-    kind = ["-mexec-model=reactor", "-rdynamic"] if platform == WEB else ["-shared", "-fPIC"]
+    kind = _WEB_FLAGS if platform == WEB else ["-shared", "-fPIC"]
     _run(
         *("ziglang", "cc", "-target", platform.zig_target, *kind, "-Os", "-s"),
         *("-fvisibility=hidden", "-Wl,-z,defs" if "linux" in platform.name else "-s"),

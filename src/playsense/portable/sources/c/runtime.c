@@ -319,7 +319,15 @@ const Value *playsense_call(Object *object, const char *class_name, const char *
     return answer;
 }
 
-#ifndef __wasm__
+#ifdef __wasm__
+char *playsense_scratch(uint32_t bytes) {
+    static char small[KEPT_BUFFER], *large;
+    free(large);
+    large = bytes > sizeof small && bytes <= MOST_BYTES ? malloc(bytes) : NULL;
+    if (bytes > sizeof small && !large) refuse(no_memory, "", "");
+    return bytes > sizeof small ? large : small;
+}
+#else
 #include <stdio.h>
 
 /* json_text.py reads and writes JSON as a class with no state. An object of its own runs it. */

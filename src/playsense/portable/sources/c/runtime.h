@@ -54,6 +54,9 @@ EXPORT const Value *playsense_call(Object *object, const char *class_name, const
 /* The message of this thread's last failure. */
 EXPORT const char *playsense_error(void);
 
+/* Only in WebAssembly: room to write a text to, until this is called again. It may be NULL. */
+EXPORT char *playsense_scratch(uint32_t bytes);
+
 /* Only in native libraries, as JavaScript has JSON of its own. Text that is not JSON makes the call
  * fail. playsense_answer_json turns the answer into a text that holds its JSON, or gives NULL. */
 EXPORT void playsense_put_json(Object *object, const char *utf8, int32_t bytes);
