@@ -115,8 +115,9 @@ class Matcher(PlayerSession, Saveable):
         return effort_evidence(self._terms.evidence(result, self._controller), self._choices)
 
     def _end(self, evidence: Evidence) -> Report:
+        matches = self.skill.matches
         report = self.record(evidence, self._choices)
-        self._started += evidence.is_empty  # or the next match would repeat this one
+        self._started += self.skill.matches == matches  # or the next match would repeat this one
         self._choices = []
         return report
 

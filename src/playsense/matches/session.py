@@ -70,9 +70,9 @@ def reach(skill: Record, challenge: FlatChallenge, strongest: float) -> int:
     return TOO_WEAK if below or at_weakest else WITHIN_REACH
 
 
-def match_stream(seed: int, started: int, skill: Record) -> Stream:
-    """Return a match's own random stream. `started` tells apart matches that taught nothing."""
-    return new_stream(seed, started, int(skill["matches"]))
+def stream_branch(started: int, skill: Record) -> tuple[int, int]:
+    """Name a match's own random stream. `started` tells apart matches that taught nothing."""
+    return started, int(skill["matches"])
 
 
 @dataclasses.dataclass(frozen=True)
@@ -170,7 +170,7 @@ class PlayerSession:
     def stream(self, *, advance: bool = True) -> Stream:
         """Return the next match's own random stream."""
         self._started += advance
-        return match_stream(self._seed, self._started, self.skill.flat)
+        return new_stream(self._seed, *stream_branch(self._started, self.skill.flat))
 
     def record(self, evidence: Evidence, choices: Sequence[Choice]) -> Report:
         """Rate the player on a match that has ended. `choices` are the opponent's."""
