@@ -1,3 +1,5 @@
+import copy
+import pickle
 import re
 import shutil
 import subprocess
@@ -17,6 +19,7 @@ from playsense.bridges.pettingzoo import arena
 from playsense.errors import InputError
 from playsense.games.arena.arena import Arena, Round
 from playsense.games.arena.characters import BUILT_IN
+from playsense.matches.session import STYLES
 
 WAIT, FORWARD, DOWN, DOWN_FORWARD, A = 4, 5, 1, 2, 9
 
@@ -34,7 +37,9 @@ def pushy_actions(seed, *shape):
 @pytest.mark.filterwarnings("error", "ignore:We recommend agents to be named")
 def test_pettingzoo_checks():
     parallel_api_test(arena(seconds=5), num_cycles=400)
-    parallel_seed_test(lambda: pettingzoo.make("parallel", "playsense/Arena-v0"))
+    parallel_seed_test(arena)
+    if hasattr(pettingzoo, "make"):
+        assert pettingzoo.make("parallel", "playsense/Arena-v0").possible_agents == ["p1", "p2"]
     api_test(parallel_to_aec(arena(seconds=2)), num_cycles=150)
 
 
@@ -152,6 +157,66 @@ def test_the_even_opponent_holds_back_where_the_strongest_does_not():
     assert abs(play_episode(ArenaEnv("even"), 1)[0]) < 0.15
     earned, info = play_episode(ArenaEnv("strongest", side=1), 1)
     assert (earned < -0.4, info) == (True, {"result": 0.0})
+
+
+def pickled(env):
+    return pickle.loads(pickle.dumps(env))
+
+
+def going_on(env, actions):
+    """Everything that an environment gives, across the ends of rounds."""
+    given = []
+    for action in actions:
+        if isinstance(env, ArenaVectorEnv):
+            given.append(env.step([action, FORWARD]))
+        elif isinstance(env, pettingzoo.ParallelEnv):
+            given.append(env.step({"p1": action, "p2": FORWARD}) if env.agents else env.reset())
+        else:
+            given.append(env.step(action))
+            if given[-1][2]:
+                given.append(env.reset())
+    return given
+
+
+def against(opponent):
+    return pytest.param(
+        lambda **terms: gymnasium.make("playsense/Arena-v0", opponent=opponent, **terms),
+        id=opponent,
+    )
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        arena,
+        lambda **terms: ArenaVectorEnv(2, **terms),
+        *map(against, [*STYLES, "rush~0.3", "idle", "easy", "uct:30", "tapper", "clumsy"]),
+        *map(against, ["mixed:1", "mixed:2", "mixed:3", "mixed:4"]),
+    ],
+)
+def test_a_copy_goes_on_exactly_as_the_original(make):
+    env, actions = make(seconds=3), pushy_actions(5, 650)
+    env.reset(seed=1)
+    going_on(env, actions[:250])
+    copies = [copy.deepcopy(env), pickled(env), copy.copy(getattr(env, "unwrapped", env))]
+    expected = going_on(env, actions[250:])
+    for other in copies:
+        np.testing.assert_equal(going_on(other, actions[250:]), expected)
+
+
+def test_a_pickled_environment_goes_on_in_another_process():
+    env = ArenaEnv("even", seconds=3)
+    env.reset(seed=1)
+    going_on(env, pushy_actions(6, 100))
+    script = """
+import pickle, sys
+env = pickle.load(sys.stdin.buffer)
+pickle.dump([env.step(5) for _ in range(80)], sys.stdout.buffer)
+"""
+    command = [sys.executable, "-c", script]
+    done = subprocess.run(command, input=pickle.dumps(env), capture_output=True, timeout=200)
+    assert done.returncode == 0, done.stderr
+    np.testing.assert_equal(pickle.loads(done.stdout), [env.step(5) for _ in range(80)])
 
 
 def test_renders():

@@ -3,6 +3,7 @@
 Player 2's world is mirrored, left and right keys included, so one policy can play either side.
 """
 
+import copy
 import numbers
 from typing import Any, TypeAlias
 
@@ -97,6 +98,11 @@ def keys_of(side: int, action: Any) -> int:
     except (AttributeError, TypeError):
         pass
     raise InputError(f"An action is a whole number from 0 to {ACTION_COUNT - 1}, not {action!r}.")
+
+
+def independent_copy(environment: object) -> Any:
+    """A shallow copy would share the round, and stepping one would move the other."""
+    return copy.deepcopy(environment)
 
 
 def checked_render_mode(mode: str | None) -> str | None:

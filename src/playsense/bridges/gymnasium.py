@@ -38,6 +38,7 @@ class ArenaEnv(gymnasium.Env[Observations, Any]):
     """
 
     metadata = episodes.METADATA
+    __copy__ = episodes.independent_copy
 
     def __init__(
         self,
@@ -97,6 +98,7 @@ class ArenaVectorEnv(gymnasium.vector.VectorEnv[Observations, Any, Any]):
     """
 
     metadata = episodes.METADATA | {"autoreset_mode": gymnasium.vector.AutoresetMode.NEXT_STEP}
+    __copy__ = episodes.independent_copy
 
     def __init__(
         self,

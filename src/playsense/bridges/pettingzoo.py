@@ -25,6 +25,7 @@ def arena(*, delay: int = SIGHT_DELAY, render_mode: str | None = None, **terms: 
 
 class ArenaEnv(_pettingzoo.ParallelEnv):  # type: ignore[misc, name-defined]
     metadata = episodes.METADATA | {"name": "playsense_arena_v0"}
+    __copy__ = episodes.independent_copy
 
     def __init__(self, arena: Arena, delay: int, render_mode: str | None) -> None:
         self.render_mode = episodes.checked_render_mode(render_mode)

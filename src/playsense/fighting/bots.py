@@ -1,10 +1,11 @@
 """The arena's simulated players."""
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
 from playsense.bots.names import LEVELS, BotController
-from playsense.compiled import Stream
+from playsense.compiled import Floats, Stream
 from playsense.errors import InputError
 from playsense.fighting.hands import HandsSeat
 from playsense.fighting.key_logs import KeyLog
@@ -46,18 +47,19 @@ class ArenaBots(Bots[ArenaMatch]):
 
     def seats(self, bot: Bot, side: int, stream: Stream) -> Callable[[], Seat]:
         """Return what makes the bot's seat for each round of one match."""
-        arena = self._arena
-        if bot.style == "mixed":
-            return lambda: mixed_fighter(arena, int(bot.number), side, stream)
-        script, hands = PEOPLE.get(bot.style, (SCRIPTS.get(bot.style), None))
-        habits = no_habits()
-        simulations = ARENA_SIMULATIONS if bot.style == "strength" else int(bot.number)
+        return functools.partial(self._new_seat, bot, side, stream, no_habits())
 
-        def mind() -> MoveSeat:
-            if script:
-                return ScriptSeat(arena, side, script, slips=bot.slips, stream=stream)
-            return SearchSeat(
-                arena,
+    def _new_seat(self, bot: Bot, side: int, stream: Stream, habits: Floats) -> Seat:
+        if bot.style == "mixed":
+            return mixed_fighter(self._arena, int(bot.number), side, stream)
+        script, hands = PEOPLE.get(bot.style, (SCRIPTS.get(bot.style), None))
+        mind: MoveSeat
+        if script:
+            mind = ScriptSeat(self._arena, side, script, slips=bot.slips, stream=stream)
+        else:
+            simulations = ARENA_SIMULATIONS if bot.style == "strength" else int(bot.number)
+            mind = SearchSeat(
+                self._arena,
                 side,
                 BotController(bot, stream),
                 habits=habits,
@@ -65,8 +67,7 @@ class ArenaBots(Bots[ArenaMatch]):
                 stream=stream,
                 published=bot.style == "uct",
             )
-
-        return lambda: HandsSeat(mind(), hands, stream) if hands else mind()
+        return HandsSeat(mind, hands, stream) if hands else mind
 
     def ladder(self) -> list[str]:
         return [

@@ -10,7 +10,7 @@ from random import Random
 from playsense.bots.quirks import sometimes
 from playsense.compiled import Stream, random_uniform
 from playsense.fighting.hands import Hands, HandsSeat
-from playsense.fighting.scripts import AIR_MOVES, GROUND_MOVES, SUPER, Script, ScriptSeat, View
+from playsense.fighting.scripts import AIR_MOVES, GROUND_MOVES, SUPER, Always, ScriptSeat, View
 from playsense.fighting.seats import MoveSeat, SearchSeat
 from playsense.games.arena.actions import Posture
 from playsense.games.arena.arena import Arena, Seat
@@ -36,13 +36,12 @@ _AGAINST_ATTACKS = [*_BLOWS, *["CROUCH_GUARD", "STAND_GUARD", "BACK_STEP", "JUMP
 def mixed_fighter(arena: Arena, number: int, side: int, stream: Stream) -> Seat:
     """A random script in random hands. Two in five search instead, some of the time."""
     dice = Random(number)
-    script, hands = _random_script(dice), _random_hands(dice)
+    script, hands = _RandomScript(dice), _random_hands(dice)
     mind: MoveSeat = ScriptSeat(arena, side, script, slips=sometimes(dice, 0.4, 0.6), stream=stream)
     if dice.random() < 0.4:
         mind = _Thinker(arena, side, mind, dice, stream)
-    elif dice.random() < 0.12:  # one move, over and over
-        move = [dice.choice(_BLOWS)]
-        mind = ScriptSeat(arena, side, lambda view: move, slips=0.0, stream=stream)
+    elif dice.random() < 0.12:
+        mind = ScriptSeat(arena, side, Always(dice.choice(_BLOWS)), slips=0.0, stream=stream)
     return HandsSeat(mind, hands, stream)
 
 
@@ -62,34 +61,33 @@ def _random_hands(dice: Random) -> Hands:
     )
 
 
-def _random_script(dice: Random) -> Script:
-    def favourites(moves: Sequence[str], chance: float = 1.0) -> list[str]:
-        return dice.choices(moves, k=dice.randint(1, 3)) if dice.random() < chance else []
+class _RandomScript:
+    def __init__(self, dice: Random) -> None:
+        def favourites(moves: Sequence[str], chance: float = 1.0) -> list[str]:
+            return dice.choices(moves, k=dice.randint(1, 3)) if dice.random() < chance else []
 
-    close, near = dice.uniform(90, 190), dice.uniform(180, 360)
-    by_range = [favourites(moves) for moves in (_WHEN_CLOSE, _WHEN_NEAR, _WHEN_FAR)]
-    if dice.random() < 0.12:  # timid
-        by_range = [by_range[0] + favourites(_HOLDING_BACK), *[favourites(_HOLDING_BACK)] * 2]
-    in_the_air = favourites(_IN_THE_AIR)
-    against_jumps, against_attacks = (
-        favourites(_AGAINST_JUMPS, 0.35),
-        favourites(_AGAINST_ATTACKS, 0.35),
-    )
-    spends_on = favourites([SUPER, *_SPECIALS[1::2]], 0.6)[:1]
-    saves, reach = dice.uniform(170 if spends_on == [SUPER] else 50, 200), dice.uniform(150, 450)
+        self._close, self._near = dice.uniform(90, 190), dice.uniform(180, 360)
+        by_range = [favourites(moves) for moves in (_WHEN_CLOSE, _WHEN_NEAR, _WHEN_FAR)]
+        if dice.random() < 0.12:  # timid
+            by_range = [by_range[0] + favourites(_HOLDING_BACK), *[favourites(_HOLDING_BACK)] * 2]
+        self._by_range, self._in_the_air = by_range, favourites(_IN_THE_AIR)
+        self._against_jumps = favourites(_AGAINST_JUMPS, 0.35)
+        self._against_attacks = favourites(_AGAINST_ATTACKS, 0.35)
+        self._spends_on = favourites([SUPER, *_SPECIALS[1::2]], 0.6)[:1]
+        self._saves = dice.uniform(170 if self._spends_on == [SUPER] else 50, 200)
+        self._reach = dice.uniform(150, 450)
 
-    def script(view: View) -> Sequence[str]:
+    def __call__(self, view: View) -> Sequence[str]:
+        near = view.apart < self._near
         if view.airborne:
-            return in_the_air
-        if spends_on and view.own.energy >= saves and view.apart < reach:
-            return spends_on
-        if against_jumps and view.other.posture == Posture.AIR and view.apart < near:
-            return against_jumps
-        if against_attacks and view.other_attacks and view.apart < near:
-            return against_attacks
-        return by_range[0 if view.apart < close else 1 if view.apart < near else 2]
-
-    return script
+            return self._in_the_air
+        if self._spends_on and view.own.energy >= self._saves and view.apart < self._reach:
+            return self._spends_on
+        if self._against_jumps and view.other.posture == Posture.AIR and near:
+            return self._against_jumps
+        if self._against_attacks and view.other_attacks and near:
+            return self._against_attacks
+        return self._by_range[0 if view.apart < self._close else 1 if near else 2]
 
 
 class _Thinker(SearchSeat):

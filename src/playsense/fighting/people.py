@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from playsense.fighting.hands import Hands
-from playsense.fighting.scripts import SCRIPTS, SUPER, Script, View
+from playsense.fighting.scripts import SCRIPTS, SUPER, Always, Script, View
 from playsense.games.arena.actions import Posture
 
 
@@ -47,14 +47,14 @@ def _panicky(view: View) -> Sequence[str]:
 PEOPLE: dict[str, tuple[Script | None, Hands]] = {
     "newcomer": (_newcomer, Hands(reaction=8, stroke=3, burst=4, rest=8, fumbling=0.7)),
     "masher": (_newcomer, Hands(stroke=2, mashing=0.8, impatient=True)),
-    "tapper": (lambda view: ["STAND_B"], Hands(impatient=True)),
+    "tapper": (Always("STAND_B"), Hands(impatient=True)),
     "timid": (_timid, Hands(reaction=12, stroke=3, burst=8, rest=4)),
     "clumsy": (_show_off, Hands(reaction=6, stroke=4, mashing=0.15, fumbling=0.6)),
     "slow": (None, Hands(reaction=10, stroke=2, fumbling=0.2)),
     # No scale is fitted on the rest, and the opponent was not tuned on them.
     "wanderer": (_wanderer, Hands(reaction=15, stroke=4, burst=10, rest=6)),
     "panicky": (_panicky, Hands(reaction=5, stroke=3, mashing=0.3, impatient=True)),
-    "shin-kicker": (lambda view: ["CROUCH_B"], Hands(stroke=5, burst=6, rest=3, impatient=True)),
+    "shin-kicker": (Always("CROUCH_B"), Hands(stroke=5, burst=6, rest=3, impatient=True)),
     "hopper": (SCRIPTS["air-raid"], Hands(reaction=6, stroke=3, burst=5, rest=8, fumbling=0.5)),
     "distracted": (None, Hands(reaction=3, burst=12, rest=8, fumbling=0.1)),
     "rusty": (SCRIPTS["poke"], Hands(reaction=7, stroke=2, mashing=0.05)),

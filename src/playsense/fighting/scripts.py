@@ -36,12 +36,18 @@ class View:
 Script = Callable[[View], Sequence[str]]
 
 
+@dataclass(frozen=True)
+class Always:
+    """The script of one move, over and over."""
+
+    move: str
+
+    def __call__(self, view: View) -> Sequence[str]:
+        return [self.move]
+
+
 def _random(view: View) -> Sequence[str]:
     return AIR_MOVES if view.airborne else GROUND_MOVES
-
-
-def _idle(view: View) -> Sequence[str]:
-    return ["WAIT"]
 
 
 def _one_button(view: View) -> Sequence[str]:
@@ -170,7 +176,7 @@ def _mirror(view: View) -> Sequence[str]:
 
 SCRIPTS: dict[str, Script] = {
     "random": _random,
-    "idle": _idle,
+    "idle": Always("WAIT"),
     "one-button": _one_button,
     "rush": _rush,
     "zone": _zone,

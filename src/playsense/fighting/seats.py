@@ -51,8 +51,12 @@ class ArenaEvaluator:
     """A search bound to what one side of a round can see."""
 
     def __init__(self, sight: Sight, budget: Budget, stream: Stream) -> None:
-        self.sight = sight
+        self.sight, self._budget, self._stream = sight, budget, stream
         self._search = Search(RULES, SAMPLE_BOT if sight.published else EVEN_SHARES, budget, stream)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A search binds machine code and keeps nothing between moves, so a copy makes its own."""
+        return ArenaEvaluator, (self.sight, self._budget, self._stream)
 
     def decide(self) -> Decision:
         position = self.sight.prepare()

@@ -5,7 +5,7 @@ import numbers
 from collections import deque
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -38,6 +38,7 @@ RULE_SETS = {
 MAX_HP, MAX_SECONDS, MAX_ROUNDS = 1_000_000, 600, 99
 
 _SCENE_WORDS = SCENE.itemsize // 8
+_WHOLE = int, numbers.Integral  # the first is much the quicker to test
 
 
 class Arena:
@@ -104,7 +105,7 @@ def result_of(leads: Iterable[float]) -> float:
 
 
 def checked_keys(keys: int) -> int:
-    if not (isinstance(keys, int | numbers.Integral) and 0 <= keys <= ALL_KEYS):
+    if not (isinstance(keys, _WHOLE) and 0 <= keys <= ALL_KEYS):
         raise InputError(f"The keys must be a whole number from 0 to {ALL_KEYS}, not {keys!r}.")
     return int(keys)
 
@@ -127,12 +128,15 @@ class Round:
         self.arena = arena
         self.key_log: list[tuple[int, int]] = []
         self._buffer = buffer_for(ROUND)
-        fighters = self._buffer.view(ROUND)["scene"]["fighters"][0]
-        self._control, self._action = fighters["control"], fighters["action"]
-        self._facing = fighters["facing"]
+        self._view_fighters()
         start_round(self._buffer, arena.buffer)
         self.frame = self._snapshot(over=False)
         self._recent = deque([self.frame], maxlen=SIGHT_DELAY + 1)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A copy of a view would no longer follow the buffer."""
+        vars(self).update(state)
+        self._view_fighters()
 
     @property
     def over(self) -> bool:
@@ -175,6 +179,11 @@ class Round:
         while not self.frame.over:
             self.step(self.ask(first, 0), self.ask(second, 1))
         return self
+
+    def _view_fighters(self) -> None:
+        fighters = self._buffer.view(ROUND)["scene"]["fighters"][0]
+        self._control, self._action = fighters["control"], fighters["action"]
+        self._facing = fighters["facing"]
 
     def _snapshot(self, over: bool) -> Frame:
         scene = self._buffer[:_SCENE_WORDS].copy()

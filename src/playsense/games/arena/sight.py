@@ -35,9 +35,9 @@ class Sight:
         self.facing = 1 - 2 * side
         self._arena, self._side, self._habits, self._stream = arena, side, habits, stream
         self.published = published
-        self._plan = self._position.view(PLAN)[0]
-        self._plan["setup"], self._plan["habits"][UNIFORM] = arena.setup, AIMLESS
-        self._plan["side"], self._plan["published"] = side, published
+        plan = self._position.view(PLAN)[0]
+        plan["setup"], plan["habits"][UNIFORM] = arena.setup, AIMLESS
+        plan["side"], plan["published"] = side, published
         motions = arena.setup["characters"][side]["motions"][MOVE_ACTIONS]
         self._costs, self._damage = -motions["start_energy"], motions["hit_damage"].astype(float)
         remembered = HISTORY_FRAMES + SIGHT_DELAY
@@ -67,7 +67,7 @@ class Sight:
     def prepare(self) -> Ints:
         """Return the position to search from, and bring `facing` up to date."""
         assert self._seen is not None
-        plan = self._plan
+        plan = self._position.view(PLAN)[0]
         plan["seen"]["scene"] = self._seen.scene
         plan["own_keys"], plan["own_control"] = self._keys, self._control
         plan["unseen"], plan["seed"] = self._unseen, random_bits(self._stream)
