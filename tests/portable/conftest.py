@@ -7,6 +7,7 @@ from playsense.portable.libraries import make_libraries
 from playsense.portable.platforms import NATIVE, this_platform
 from tests.portable import cases
 from tests.portable.native import Library
+from tests.portable.web import Node
 
 
 @pytest.fixture(scope="session")
@@ -36,3 +37,8 @@ def built(cli, tmp_path_factory):
         return out
 
     return build
+
+
+@pytest.fixture(scope="session")
+def node(program, built):
+    return Node(program("node"), built("web"))

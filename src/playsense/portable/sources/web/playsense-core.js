@@ -78,6 +78,10 @@ function writeText(text) {
   return [start, text.length];
 }
 
+function isPlain(value) {
+  return typeof value === "object" && value !== null && !(Symbol.iterator in value);
+}
+
 function put(handle, value, depth) {
   if (value == null) core.playsense_put_null(handle);
   else if (typeof value === "boolean") core.playsense_put_flag(handle, value);
@@ -86,7 +90,7 @@ function put(handle, value, depth) {
   else if (value instanceof Model) core.playsense_put_object(handle, handleOf(value));
   else if (typeof value !== "object") throw new PlaysenseError(`A ${typeof value} is no use here.`);
   else if (depth > MOST_DEPTH) throw new PlaysenseError("A value is nested more than 30 deep.");
-  else if (value instanceof Map || !(Symbol.iterator in value)) {
+  else if (value instanceof Map || isPlain(value)) {
     core.playsense_open_map(handle);
     putEntries(handle, value instanceof Map ? value : Object.entries(value), depth + 1);
     core.playsense_close(handle);
@@ -130,9 +134,7 @@ function valueAt(start) {
 function invoke(handle, kind, method, named, options = {}) {
   let names;
   try {
-    if (typeof options !== "object" || !options || Symbol.iterator in options) {
-      throw new PlaysenseError("Options go in an object, such as { seed: 1 }.");
-    }
+    if (!isPlain(options)) throw new PlaysenseError("Options go in an object, such as { seed: 1 }.");
     putEntries(handle, Object.entries(named), 0);
     putEntries(handle, Object.entries(options).filter(([, value]) => value != null), 0);
     [names] = writeText(`${kind}\0${method}\0`);
@@ -152,8 +154,8 @@ let handleOf, call;
 
 /** Passed to a class in place of its first argument, it names another way to make one. */
 class Making {
-  constructor(method, named) {
-    Object.assign(this, { method, named });
+  constructor(method, named, options) {
+    Object.assign(this, { method, named, options });
   }
 }
 
@@ -166,7 +168,7 @@ class Model {
     const handle = core.playsense_object();
     if (!handle) throw failure();
     try {
-      if (first instanceof Making) invoke(handle, kind, first.method, first.named);
+      if (first instanceof Making) invoke(handle, kind, first.method, first.named, first.options);
       else invoke(handle, kind, "new", named, options);
     } catch (error) {
       core.playsense_free(handle);
@@ -220,7 +222,7 @@ function anySeed() {
 
 /** Python takes `among` by place or by name, so both a list and `{ among }` will do. */
 function asAmong(among) {
-  return among == null || Symbol.iterator in Object(among) ? { among } : among;
+  return isPlain(among) ? among : { among };
 }
 
 function asRating({ elo, low, high }) {
@@ -244,7 +246,7 @@ export class Difficulty extends Model {
   rating() { return call(this, "rating"); }
   outOfReach() { return call(this, "out_of_reach"); }
   withLevels(levels, options) {
-    return new Difficulty(new Making("with_levels", { difficulty: this, levels, ...options }));
+    return new Difficulty(new Making("with_levels", { difficulty: this, levels }, options));
   }
   get levels() { return call(this, "levels"); }
   get matches() { return call(this, "matches"); }
@@ -253,7 +255,7 @@ export class Difficulty extends Model {
 }
 
 class Session extends Model {
-  rating() { return asRating(call(this, "rating")); }
+  get rating() { return asRating(call(this, "rating")); }
   get outOfReach() { return call(this, "out_of_reach"); }
   get challenge() { return call(this, "challenge"); }
   set challenge(terms) { call(this, "set_challenge", {}, terms); }
@@ -271,6 +273,7 @@ export class Matcher extends Session {
 
 export class Taste extends Model {
   constructor(kinds, options) {
+    if (kinds?.constructor === Object && !options) [kinds, options] = [null, kinds];
     super("Taste", kinds, { kinds, seed: anySeed() }, options);
   }
   add(kinds) { call(this, "add", { kinds }); }
@@ -288,8 +291,85 @@ export class Taste extends Model {
   get suspicion() { return call(this, "suspicion"); }
 }
 
-export class Content extends Model {}
+export class Content extends Model {
+  constructor(items, options) {
+    // An item named "knobs" would have a list of tags, so this is no guess.
+    if (isPlain(items?.knobs) || items?.knobs instanceof Map) [items, options] = [null, items];
+    super("Content", items, { items }, options);
+  }
+  withItems(items, options) {
+    return new Content(new Making("with_items", { content: this, items }, options));
+  }
+  withoutItems(items) { return new Content(new Making("without_items", { content: this, items })); }
+  get items() { return call(this, "items"); }
+  get knobs() { return call(this, "knobs"); }
+}
 
-export class Director extends Model {}
+export class Director extends Model {
+  constructor(content, options) {
+    super("Director", content, { content, seed: anySeed() }, options);
+  }
+  static fromJSON(saved, content) {
+    return new this(new Making("from_json", { state: parsed(saved), content }));
+  }
+  toJSON(options) { return call(this, "to_json", {}, isPlain(options) ? options : {}); }
+  withContent(content) {
+    return new Director(new Making("with_content", { director: this, content }));
+  }
+  next(among) { return call(this, "next", {}, asAmong(among)); }
+  offer(count, among) { return call(this, "offer", { count }, asAmong(among)); }
+  observe(offered, chosen) { return call(this, "observe", { offered, chosen }); }
+  record(item, result) { call(this, "record", { item, result }); }
+  away(days) { call(this, "away", { days }); }
+  chance(item) { return call(this, "chance", { item }); }
+  predict(offered) { return call(this, "predict", { offered }); }
+  likes() { return call(this, "likes"); }
+  why(item) { return call(this, "why", { item }); }
+  aimAt(target, rhythm) { call(this, "aim_at", { target, rhythm }); }
+  get target() { return call(this, "target"); }
+  set target(target) { call(this, "set_target", { target }); }
+  get rhythm() { return call(this, "rhythm"); }
+  get repeat() { return call(this, "repeat"); }
+  set repeat(repeat) { call(this, "set_repeat", { repeat }); }
+  get attempts() { return call(this, "attempts"); }
+  get picks() { return call(this, "picks"); }
+}
 
-export class Opponent extends Session {}
+const latestMatches = new WeakMap();
+
+export class Opponent extends Session {
+  constructor(options) {
+    super("Opponent", options, { seed: anySeed() }, options);
+  }
+  newMatch(options) {
+    call(this, "new_match", {}, options);
+    return new Match(this);
+  }
+}
+
+/** An opponent holds one match at a time, and this is a view of it. */
+class Match {
+  #opponent;
+
+  constructor(opponent) {
+    this.#opponent = opponent;
+    latestMatches.set(opponent, this);
+  }
+  #call(method, named, options) {
+    if (latestMatches.get(this.#opponent) === this) return call(this.#opponent, method, named, options);
+    throw new PlaysenseError("A newer match has taken this one's place.");
+  }
+  legalMoves() { return this.#call("legal_moves"); }
+  play(move) { this.#call("play", { move }); }
+  reply() { return this.#call("reply"); }
+  resign() { this.#call("resign"); }
+  leave() { this.#call("leave"); }
+  report(options) { return asReport(this.#call("report", {}, options)); }
+  get turn() { return this.#call("turn"); }
+  get over() { return this.#call("over"); }
+  get result() { return this.#call("result"); }
+  get board() {
+    const { state, moves, player_side: playerSide } = this.#call("board");
+    return { state, moves, playerSide };
+  }
+}
