@@ -34,9 +34,9 @@ function perform(playsense, objects, step) {
     return keep(old[name](...inOrder(old[name], others)));
   }
   const owner = objects[step.object];
+  if (name === "toJson") return owner.toJSON(named);
   if (name === "newMatch") return void matches.set(owner, owner.newMatch(named));
   const model = name in owner || name.startsWith("set") ? owner : matches.get(owner);
-  if (name === "toJson") return model.toJSON(named);
   if (name === "setChallenge") return void (model.challenge = named);
   if (name.startsWith("set")) return void Object.assign(model, named);
   const found = model[name];
