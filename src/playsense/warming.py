@@ -27,8 +27,8 @@ def _taste() -> None:
 def _director() -> None:
     from playsense.content.content import Content
     from playsense.content.director import Director
-    from playsense.content.liking import refresh
-    from playsense.content.tables import new_state
+    from playsense.content.model.liking import refresh
+    from playsense.content.model.tables import new_state
 
     for content in (Content({"a": ["x"], "b": ["y"]}), Content(knobs={"speed": (0, 1)})):
         director = Director(content, seed=0)
@@ -37,7 +37,9 @@ def _director() -> None:
         director.record(offer[0], 1)
         director.away(1)
         director.predict(offer), director.chance(offer[0]), director.likes()
-    refresh(content.tables[0], new_state(*content.tables))  # only fitted content needs it
+        director.with_content(content)
+    # Only fitted content needs this.
+    refresh(content.tables[0].readout, new_state(*content.tables).factors)
 
 
 def _matcher() -> None:

@@ -7,7 +7,6 @@ import pytest
 from scipy.special import expit
 
 from playsense import Content, Director, InputError
-from playsense.content.weights import raw_tables
 from playsense.fitting.content import attempts as attempt_fitting
 from playsense.fitting.content import events
 from playsense.fitting.content import picks as pick_fitting
@@ -96,7 +95,7 @@ def test_a_fit_finds_difficulties_that_the_designer_did_not_give():
 
 def tables_and_numbering():
     content = Content(ITEMS, difficulties={"cave": 3, "maze": 1})
-    return raw_tables(content.catalogue, content.weights, 0), events.Numbering(content.catalogue)
+    return content.weights.tables_for(content.catalogue), events.Numbering(content.catalogue)
 
 
 def test_the_gradient_through_the_filter_of_results_is_exact():

@@ -1,15 +1,16 @@
 """The designer's side of the content: items and their tags, or knobs, checked and numbered."""
 
-import math
+import functools
 import numbers
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
-from playsense.compiled import Records
-from playsense.content.knobs import MOST_SETTINGS, Knobs
-from playsense.content.tables import ITEM_ROW, LINK
+from playsense.content.knobs import Knobs, knob_records
+from playsense.content.model.layout import END_OF_NAME, NO_GUESS, Outline, guess_ends
+from playsense.content.model.levels import MOST_SETTINGS
 from playsense.errors import InputError
 
 Items: TypeAlias = Mapping[str, Iterable[str]] | Iterable[str]
@@ -62,45 +63,36 @@ class Catalogue:
 
     def difficulty_ends(self) -> tuple[float, float] | None:
         """Return the lowest and the highest of the designer's difficulties, if they differ."""
-        values = self.difficulties.values()
-        ends = min(values, default=0.0), max(values, default=0.0)
-        return ends if ends[0] < ends[1] else None
+        low, high = guess_ends(self.outline.guesses)
+        return (float(low), float(high)) if low < high else None
 
-    def item_rows(self, ends: Sequence[float] | None) -> tuple[Records, Records]:
-        """Return the items and their links, with the designer's difficulties between `ends`."""
-        links: list[tuple[float, int]] = []
-        rows = []
-        for own, (item, tags) in enumerate(self.items.items(), self.first_item_feature):
-            difficulty = 0.0
-            if ends and item in self.difficulties:
-                difficulty = (self.difficulties[item] - ends[0]) / (ends[1] - ends[0]) - 0.5
-            start, weight = len(links), 1 / math.sqrt(len(tags) or 1)
-            links += [(1.0, 0), *((weight, self.tag_features[tag]) for tag in tags), (1.0, own)]
-            difficulty = min(max(difficulty, -3.0), 3.0)
-            rows.append((difficulty, 0.0, 0.0, start, len(links), item in self.retired))
-        return np.array(rows, ITEM_ROW), np.array(links, LINK)
+    @functools.cached_property
+    def outline(self) -> Outline:
+        features, tags = self.tag_features, self.items.values()
+        return Outline(
+            len(self.tags),
+            np.array([features[tag] for own in tags for tag in own], np.int64),
+            np.cumsum([0, *map(len, tags)], dtype=np.int64),
+            np.array([self.difficulties.get(item, NO_GUESS) for item in self.ids], np.float64),
+            np.array([item in self.retired for item in self.ids], np.bool_),
+            self.knobs.records if self.knobs else knob_records([]),
+        )
 
-    def level_rows(self, count: int) -> tuple[Records, Records]:
-        """Return room for so many levels made from the knobs."""
-        rows, links = np.zeros(count, ITEM_ROW), np.zeros(count * self.features, LINK)
-        rows["start"] = np.arange(count) * self.features
-        rows["end"] = rows["start"] + self.features
-        links["feature"], links["weight"] = np.tile(np.arange(self.features), count), 1.0
-        return rows, links
+    def encoded_names(self) -> NDArray[np.uint8]:
+        """Return the names as the fingerprint takes them."""
+        names = [name.encode(errors="surrogatepass") for name in (*self.tags, *self.ids, "")]
+        return np.frombuffer(bytes([END_OF_NAME]).join(names), np.uint8)
 
 
 def checked_items(items: Items) -> dict[str, tuple[str, ...]]:
     if isinstance(items, str | bytes) or not isinstance(items, Iterable):
         raise InputError(f"Give the items as in {{'cave': ['combat']}}, not {items!r:.100}.")
     checked = {}
-    for item in items:
-        _check_name(item, "An item's id")
+    for item in _names(items, "An item's id"):
         tags = items[item] if isinstance(items, Mapping) else ()
         if isinstance(tags, str | bytes) or not isinstance(tags, Iterable):
             raise InputError(f"Give the tags of {item!r} as a list, not {tags!r:.100}.")
-        # A set has no order of its own, and the same content must give the same numbers.
-        names = [_check_name(tag, f"A tag of {item!r}") for tag in tags]
-        checked[item] = tuple(dict.fromkeys(sorted(names) if isinstance(tags, set) else names))
+        checked[item] = tuple(dict.fromkeys(_names(tags, f"A tag of {item!r}")))
         if len(checked[item]) > MOST_TAGS:
             raise InputError(f"An item has up to {MOST_TAGS} tags, and {item!r} has more.")
     return checked
@@ -113,6 +105,12 @@ def checked_difficulties(difficulties: Mapping[str, float] | None) -> dict[str, 
         if not (isinstance(value, numbers.Real) and abs(value) <= 1e15):
             raise InputError(f"The difficulty of {item!r} must be a number, not {value!r:.100}.")
     return {item: float(value) for item, value in (difficulties or {}).items()}
+
+
+def _names(given: Iterable[Any], what: str) -> list[str]:
+    names = [_check_name(name, what) for name in given]
+    # A set's order differs from run to run, and the same content must give the same numbers.
+    return sorted(names) if isinstance(given, set | frozenset) else names
 
 
 def _check_name(name: Any, what: str) -> str:

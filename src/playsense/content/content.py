@@ -1,16 +1,15 @@
 """What a game has to offer, and what all of its players have shown about it."""
 
 import functools
-import hashlib
-import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Self
 
 from playsense.compiled import Records
 from playsense.content.catalogue import Catalogue, Items, checked_difficulties, checked_items
-from playsense.content.knobs import MOST_SETTINGS, Knobs
-from playsense.content.tables import Tables
-from playsense.content.weights import Weights, playing_tables
+from playsense.content.knobs import Knobs
+from playsense.content.model import layout
+from playsense.content.model.tables import Tables
+from playsense.content.weights import Weights
 from playsense.errors import InputError
 from playsense.saving import Json, Saveable
 
@@ -119,15 +118,15 @@ class Content(Saveable):
         return self._of(self.catalogue, weights)
 
     @functools.cached_property
-    def fingerprint(self) -> str:
+    def fingerprint(self) -> int:
         """The same for two contents on which a player's state means the same."""
-        state = self._state() | {"retired": None}
-        return hashlib.sha256(json.dumps(state).encode()).hexdigest()[:16]
+        catalogue, fit = self.catalogue, self.weights.fit_for(self.catalogue)
+        return layout.fingerprint(catalogue.encoded_names(), catalogue.outline, fit)
 
     @functools.cached_property
     def tables(self) -> tuple[Tables, Records]:
         """The arrays for compiled code, and a newcomer's general ability."""
-        return playing_tables(self.catalogue, self.weights, MOST_SETTINGS)
+        return layout.playing_tables(self.catalogue.outline, self.weights.fit_for(self.catalogue))
 
     def _item_catalogue(self) -> Catalogue:
         if self.catalogue.knobs:
@@ -147,7 +146,7 @@ class Content(Saveable):
                 [item, list(tags), catalogue.difficulties.get(item)]
                 for item, tags in catalogue.items.items()
             ],
-            "retired": sorted(catalogue.retired),
+            "retired": [item for item in catalogue.ids if item in catalogue.retired],
             "knobs": [
                 {"name": name, "easy": easy, "hard": hard, "whole": isinstance(easy, int)}
                 for name, (easy, hard) in self.knobs.items()
@@ -166,5 +165,7 @@ class Content(Saveable):
             difficulties={item: guess for item, _, guess in state["items"] if guess is not None},
             knobs=knobs or None,
         )
+        if (len(content.catalogue.ids), len(knobs)) != (len(state["items"]), len(state["knobs"])):
+            raise InputError("it has an item or a knob twice.")
         content.weights = Weights.from_json(state["weights"])
         return content.without_items(state["retired"]) if state["retired"] else content

@@ -6,19 +6,19 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from playsense.compiled import new_stream
-from playsense.content import reasons
 from playsense.content.content import Content
-from playsense.content.knobs import MOST_SETTINGS
+from playsense.content.model import player as playing
+from playsense.content.model import reasons
+from playsense.content.model.levels import MOST_SETTINGS
+from playsense.content.model.player import MOST_BEATS, MOST_PLACES
+from playsense.content.model.recent import KEPT_ATTEMPTS, KEPT_PICKS, new_log
+from playsense.content.model.reopening import LARGEST, reopen
+from playsense.content.model.tables import NOTHING
 from playsense.content.picks import checked_offer, checked_pick
-from playsense.content.player import Player
-from playsense.content.player_saving import player_from_json, player_to_json
-from playsense.content.tables import NOTHING
+from playsense.content.player_saving import check_kind, player_to_json, saved_from_json
 from playsense.errors import InputError, check_days, check_target
 from playsense.saving import FilePath, Json, Saveable, reading_json, restoring, stamped, write_json
 from playsense.skill.rating import check_result
-
-MOST_BEATS = 1000  # of a rhythm
-MOST_PLACES = 1000  # in one offer
 
 
 @dataclass(frozen=True)
@@ -61,9 +61,9 @@ class Director(Saveable):
         self._content, self._catalogue = content, content.catalogue
         self.repeat = bool(repeat)
         self.aim_at(target, rhythm)
-        self._player = Player(content, int(new_stream(seed)[0]) >> 11)  # JSON keeps 53 bits
-        self._attempts = 0
-        self._probe: Any = None
+        key = playing.key_from(new_stream(seed))
+        self._player = playing.new_player(*content.tables, content.catalogue.outline.knobs, key)
+        self._attempts, self._picks = new_log(KEPT_ATTEMPTS, 0), new_log(KEPT_PICKS, 0)
 
     @property
     def content(self) -> Content:
@@ -84,7 +84,7 @@ class Director(Saveable):
     @property
     def attempts(self) -> int:
         """How many results have been recorded."""
-        return self._attempts
+        return int(self._player.state.player["attempts"][0])
 
     @property
     def picks(self) -> int:
@@ -94,9 +94,8 @@ class Director(Saveable):
     @property
     def nbytes(self) -> int:
         """Roughly, the memory that it holds beside its content."""
-        player = self._player
-        events = 100 * len(player.attempts) + sum(200 + 40 * len(it) for it, _ in player.picks)
-        return 10_000 + events + sum(array.nbytes for array in player.state)
+        arrays = (*self._player.state, self._attempts.numbers, self._picks.numbers)
+        return 10_000 + sum(array.nbytes for array in arrays)
 
     def forget_misses(self) -> None:
         """Stop making up for the results so far having been above or below the target."""
@@ -108,13 +107,12 @@ class Director(Saveable):
         if not (
             isinstance(rhythm, list | tuple)
             and len(rhythm) <= MOST_BEATS
-            and all(isinstance(beat, numbers.Real) for beat in rhythm)
+            and all(isinstance(beat, numbers.Real) and abs(beat) < LARGEST for beat in rhythm)
         ):
             raise InputError(f"A rhythm is a list of up to {MOST_BEATS} numbers, like [0.1, -0.1].")
-        targets = [float(target + beat - sum(rhythm) / len(rhythm)) for beat in rhythm] or [target]
-        if not all(0 < each < 1 for each in targets):
-            raise InputError(f"This rhythm takes a target of {target} out of the range 0 to 1.")
-        self._target, self._rhythm, self._targets = target, tuple(map(float, rhythm)), targets
+        beats = tuple(map(float, rhythm))
+        self._targets = playing.rhythm_targets(target, beats)
+        self._target, self._rhythm = target, beats
 
     def next(self, *, among: Iterable[Any] | None = None) -> Any:
         """Return the item to play next, or None if every one is done."""
@@ -129,18 +127,18 @@ class Director(Saveable):
         most = MOST_SETTINGS if knobs else MOST_PLACES
         if not (isinstance(count, numbers.Integral) and 1 <= count <= most):
             raise InputError(f"The count must be a whole number from 1 to {most}, not {count!r}.")
-        # They are sorted so that their order has no effect.
-        things = None if among is None else sorted(checked_offer(self._catalogue, among, "among"))
-        player = self._player
-        best = player.offer(things, int(count), self._target_now(), self.repeat)
-        probing = len(best) > 1 and player.state.player["probing"][0]
-        self._probe = best[-1] if probing else None
+        things = [] if among is None else sorted(checked_offer(self._catalogue, among, "among"))
+        player, run = self._player, self._run(things)
+        count = playing.offer(
+            player, run, among is not None, int(count), self._targets, bool(self.repeat)
+        )
+        best = player.state.candidates["item"][:count].tolist()
         if not knobs:
             return [self._catalogue.ids[index] for index in best]
         if among is None:
-            return list(map(knobs.setting, best))
+            return [knobs.setting(player.fractions[index].tolist()) for index in best]
         given = {tuple(knobs.fractions(level)): level for level in among}
-        return [given[tuple(fractions)] for fractions in best]
+        return [given[tuple(things[index])] for index in best]
 
     def observe(self, offered: Iterable[Any], chosen: Any) -> TagShift | None:
         """Learn from what the player took: an item, a list of several, or None.
@@ -148,24 +146,24 @@ class Director(Saveable):
         Return the shift of taste that this revealed, if any.
         """
         offer, places = checked_pick(self._catalogue, offered, chosen)
-        former = self._player.observe(offer, places) if offer else NOTHING
-        if former == NOTHING or self._catalogue.knobs:
+        self._picks, former = playing.observe(self._player, self._picks, self._run(offer), places)
+        if former == NOTHING:
             return None
         tags, favourite = self._catalogue.tags, self._player.state.player["favourite"][0]
         return TagShift(tags[former - 1], tags[favourite - 1], self.picks)
 
     def record(self, item: Any, result: float) -> None:
         """Learn from the player's result, from 0 to 1, on any item, offered or not."""
-        self._player.record(self._thing(item), check_result(result), self._target_now())
-        self._attempts += 1
+        thing, value = self._thing(item), [check_result(result)]
+        self._attempts = playing.record(self._player, self._attempts, thing, value, self._targets)
 
     def away(self, days: float) -> None:
         """Allow for the time since the player last played, which may have left them rusty."""
-        self._player.away(check_days(days))
+        self._attempts = playing.away(self._player, self._attempts, [check_days(days)])
 
     def chance(self, item: Any) -> float:
         """Return the player's expected result on an item."""
-        return self._player.chance(self._thing(item))
+        return playing.chance(self._player, self._thing(item))
 
     def predict(self, offered: Iterable[Any]) -> dict[Any, float]:
         """Return the chance that the player takes each item of this offer, or None of them.
@@ -174,23 +172,28 @@ class Director(Saveable):
         """
         offer, ids = checked_offer(self._catalogue, offered), self._catalogue.ids
         names = range(len(offer)) if self._catalogue.knobs else [ids[index] for index in offer]
-        return dict(zip([*names, None], self._player.predict(offer), strict=True))
+        nothing = playing.predict(self._player, self._run(offer))
+        chances = self._player.state.candidates["chance"][: len(offer)].tolist()
+        return dict(zip([*names, None], [*chances, nothing], strict=True))
 
     def likes(self) -> dict[str, float]:
         """Return the logits that each tag adds to an item's appeal for this player, best first."""
-        worth = dict(zip(self._catalogue.tags, self._player.likes(), strict=True))
+        worth = dict(zip(self._catalogue.tags, playing.likes(self._player).tolist(), strict=True))
         return dict(sorted(worth.items(), key=lambda entry: -entry[1]))
 
     def why(self, item: Any) -> str:
         """Say in a sentence why an item of the latest offer suits the player."""
-        thing = self._thing(item)
-        return reasons.sentence(
-            self._player,
-            self._catalogue,
-            thing,
-            target=self._target,
-            target_now=self._target_now(),
-            probe=thing == self._probe,
+        player, catalogue, thing = self._player, self._catalogue, self._thing(item)
+        tags = () if catalogue.knobs else catalogue.items[item]
+        features = [catalogue.tag_features[tag] for tag in tags]
+        opening, tag = reasons.appeal(player, thing, features, [*map(sorted(tags).index, tags)])
+        chance, aim = playing.chance(player, thing), playing.target_now(player, self._targets)
+        phrases = reasons.phrases(opening, chance, aim, self._target)
+        return "".join(reasons.PHRASES[phrase] for phrase in phrases).format(
+            item="" if catalogue.knobs else repr(catalogue.ids[int(thing[0])]),
+            tag="" if tag == NOTHING else catalogue.tags[tag - 1],
+            chance=round(100 * chance),
+            aim=round(100 * aim),
         )
 
     def with_content(self, content: Content) -> Self:
@@ -222,16 +225,18 @@ class Director(Saveable):
         with reading_json(path) as state:
             return cls.from_json(state, content)
 
-    def _thing(self, item: Any) -> Any:
+    def _thing(self, item: Any) -> Sequence[float]:
         knobs = self._catalogue.knobs
-        return knobs.fractions(item) if knobs else self._catalogue.index_of(item)
+        return knobs.fractions(item) if knobs else [self._catalogue.index_of(item)]
 
-    def _target_now(self) -> float:
-        return self._targets[self._attempts % len(self._targets)]
+    def _run(self, things: list[Any]) -> Sequence[float]:
+        """Return several things as one run of numbers."""
+        return [at for level in things for at in level] if self._catalogue.knobs else things
 
     def _state(self) -> Json:
-        settings = {"target": self._target, "rhythm": list(self._rhythm), "repeat": self.repeat}
-        return settings | player_to_json(self._player, self._content)
+        settings = {"target": self._target, "rhythm": list(self._rhythm)}
+        player = player_to_json(self._player, self._attempts, self._picks, self._content)
+        return settings | {"repeat": bool(self.repeat)} | player
 
     @classmethod
     def _restore(cls, state: Json) -> Self:
@@ -243,10 +248,12 @@ class Director(Saveable):
     def _restore_on(cls, state: Json, content: Content, old: Content | None = None) -> Self:
         settings = {name: state[name] for name in ("target", "rhythm", "repeat")}
         director = cls(content, seed=0, **settings)
-        if gone := [item for item in state["items"] if item not in content.catalogue.index]:
+        check_kind(state, content)
+        if gone := [item for item, _ in state["items"] if item not in content.catalogue.index]:
             if old is None and state["content"] is not None:
                 old = Content.from_json(state["content"])
             director = cls(content.keeping(gone, old), seed=0, **settings)
-        director._player = player_from_json(state, director.content)
-        director._attempts = int(state["counts"]["attempts"])
+        saved = saved_from_json(state, director.content)
+        reopen(director._player, saved)
+        director._attempts, director._picks = saved.attempts, saved.picks
         return director

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
 
 from playsense.content.catalogue import Catalogue
-from playsense.content.knobs import MOST_SETTINGS
-from playsense.content.tables import NOTHING
+from playsense.content.model.levels import MOST_SETTINGS
+from playsense.content.model.player import single_pick
+from playsense.content.model.tables import NOTHING
 from playsense.errors import InputError
 
 _Thing = TypeVar("_Thing")
@@ -40,7 +41,7 @@ def single_picks(
     if len(places) < 2:
         yield offer, places[0] if places else NOTHING
         return
-    taken = set(places)
-    left = [thing for place, thing in enumerate(offer) if place not in taken]
-    for place in places:
-        yield [offer[place], *left], 0
+    order = [0] * len(offer)
+    for turn in range(len(places)):
+        rivals = single_pick(order, len(offer), places, turn)
+        yield [offer[place] for place in order[:rivals]], 0

@@ -2,35 +2,35 @@
 
 import dataclasses
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from playsense.compiled import Floats, Records
-from playsense.content import tables as flat
 from playsense.content.catalogue import Catalogue
 from playsense.content.content import Content
-from playsense.content.picks import checked_offer
-from playsense.content.player import Player
+from playsense.content.knobs import Knobs
+from playsense.content.model import recent
+from playsense.content.model import tables as flat
+from playsense.content.model.levels import carry
+from playsense.content.model.player import Player
+from playsense.content.model.recent import Log
+from playsense.content.model.reopening import LARGEST, Saved
 from playsense.errors import InputError, check_days
 from playsense.saving import Json
 from playsense.skill.ability_saving import components_from_json
 from playsense.skill.rating import check_result
 
 _COUNTS = ("attempts", "picks", "offers", "favourite_since", "just_picked")
-_LARGEST = 1e15
 
 
-def player_to_json(player: Player, content: Content) -> Json:
+def player_to_json(player: Player, attempts: Log, picks: Log, content: Content) -> Json:
     catalogue, state = content.catalogue, player.state
     record, parts = state.player[0], state.parts
     used = np.flatnonzero(parts["tries"] + parts["offers"] > 0)
     rows = dict(zip(used.tolist(), map(list, parts[flat.SAVED_FIELDS][used].tolist()), strict=True))
     first = catalogue.first_item_feature
-
-    def name(thing: Any) -> Any:
-        return thing if thing is None or catalogue.knobs else catalogue.ids[thing]
-
     return {
         "fingerprint": content.fingerprint,
         "key": int(record["key"]),
@@ -41,115 +41,113 @@ def player_to_json(player: Player, content: Content) -> Json:
         "ability": list(map(list, state.components.tolist())),
         "factors": list(map(list, state.factors[["mean", "variance"]].tolist())),
         "overall": rows.get(0),
-        "tags": {catalogue.tags[at - 1]: row for at, row in rows.items() if 0 < at < first},
-        "items": {catalogue.ids[at - first]: row for at, row in rows.items() if at >= first},
+        "tags": [[catalogue.tags[at - 1], row] for at, row in rows.items() if 0 < at < first],
+        "items": [[catalogue.ids[at - first], row] for at, row in rows.items() if at >= first],
         "knobs": [[knob, *ends] for knob, ends in content.knobs.items()],
-        "recent_attempts": [[_copied(name(thing)), value] for thing, value in player.attempts],
+        "recent_attempts": [
+            [things[0] if things else None, values[0]]
+            for values, things in _events(attempts, catalogue)
+        ],
         "recent_picks": [
-            [[_copied(name(thing)) for thing in offer], list(places)]
-            for offer, places in player.picks
+            [things, list(map(int, places))] for places, things in _events(picks, catalogue)
         ],
     }
 
 
-def _copied(thing: Any) -> Any:
-    return list(thing) if isinstance(thing, list) else thing
+def _events(log: Log, catalogue: Catalogue) -> Iterator[tuple[Any, list[Any]]]:
+    """Yield each event's values, and its things as ids or as fractions."""
+    log = log._replace(numbers=log.numbers[: log.used[1]].tolist())  # a list is quicker to read
+    (at, end), ids, width = recent.extent(log), catalogue.ids, len(catalogue.tags)
+    while at < end:
+        values, run, at = recent.event_at(log, at)
+        if ids:
+            yield values, [ids[int(index)] for index in run]
+        else:
+            yield values, [run[first : first + width] for first in range(0, len(run), width)]
 
 
-def player_from_json(saved: Json, content: Content) -> Player:
-    """Open a player on a content that has all of their items.
+def check_kind(saved: Json, content: Content) -> None:
+    if bool(saved["knobs"]) != bool(content.catalogue.knobs):
+        raise InputError("a player cannot move between items and knobs.")
 
-    On another content than the one it was saved with, the recent events are learnt again.
-    """
-    key = int(saved["key"])
-    _require(0 <= key < 2**53, "key")
-    player, same = Player(content, key), saved["fingerprint"] == content.fingerprint
-    attempts, picks = _recent_events(saved, content.catalogue)
-    if same:
-        player.attempts.extend(attempts)
-        player.picks.extend(picks)
-        _restore_shared(player, saved)
-    else:
-        for thing, value in attempts:
-            player.away(value) if thing is None else player.record(thing, value, value)
-        for offer, places in picks:
-            player.observe(offer, places)
-    _restore_parts(player.state.parts, saved, content.catalogue, same)
-    record = player.state.player[0]
-    record["bias"], record["surprise"] = _numbers([saved["bias"], saved["surprise"]], (2,), "bias")
+
+def saved_from_json(saved: Json, content: Content) -> Saved:
+    """Check a save, and number it by a content that has all of its items."""
+    catalogue, player = content.catalogue, np.zeros(1, flat.PLAYER)
+    _require(0 <= saved["key"] < 2**53, "key")
+    player["key"] = saved["key"]
+    player["bias"], player["surprise"] = _numbers([saved["bias"], saved["surprise"]], (2,), "bias")
     for count in _COUNTS:
-        _require(0 <= saved["counts"][count] < _LARGEST, "counts")
-        record[count] = saved["counts"][count]
-    record["favourite"] = content.catalogue.tag_features.get(saved["favourite"], flat.NOTHING)
-    return player
-
-
-def _restore_shared(player: Player, saved: Json) -> None:
-    """Restore what has a meaning only on the very same content."""
-    state, components = player.state, components_from_json(saved["ability"])
-    _require(len(components) == len(state.components), "ability")
-    state.components[:] = list(map(dataclasses.astuple, components))
-    factors = _numbers(saved["factors"] or np.zeros((0, 2)), (len(state.factors), 2), "factors")
-    _require(bool((factors[:, 1] >= 0).all()), "factors")
-    state.factors["mean"], state.factors["variance"] = factors.T
-    player.refresh()
-
-
-def _restore_parts(parts: Records, saved: Json, catalogue: Catalogue, same: bool) -> None:
+        _require(0 <= saved["counts"][count] < LARGEST, "counts")
+        player[count] = saved["counts"][count]
+    player["favourite"] = catalogue.tag_features.get(saved["favourite"], flat.NOTHING)
+    components = map(dataclasses.astuple, components_from_json(saved["ability"]))
     features = dict(_saved_features(saved, catalogue))
-    if not features:
-        return
-    at = np.array(list(features))
-    rows = _numbers(list(features.values()), (len(at), len(flat.SAVED_FIELDS)), "parts")
-    old = dict(zip(flat.SAVED_FIELDS, rows.T, strict=True))
-    signed = ("ability", "form", "liking")
-    _require(all(old[name].min() >= 0 for name in old if name not in signed), "parts")
-    _require(old["exposed"].max() <= saved["counts"]["offers"], "parts")
-    for fields, count in ((flat.ABILITY_FIELDS, "tries"), (flat.LIKING_FIELDS, "offers")):
-        # A belief stands if most of its events are too old to have been learnt again.
-        stands = same | ((old[count] > 2 * parts[count][at]) & (at > 0))
-        for name in fields.split():
-            parts[name][at[stands]] = old[name][stands]
-    parts["last_attempt"][at] = old["last_attempt"]
-    for name in ("tries", "wins", "offers", "done"):
-        parts[name][at] = np.maximum(parts[name][at], old[name])
-    parts["exposure"], parts["exposed"] = 0.0, 0.0
-    parts["exposure"][at], parts["exposed"][at] = old["exposure"], old["exposed"]
+    return Saved(
+        saved["fingerprint"] == content.fingerprint,
+        player,
+        np.array(list(components), flat.COMPONENT),
+        _matrix(saved["factors"], 2, "factors"),
+        np.array(list(features), np.int64),
+        _parts(list(features.values())),
+        *_logs(saved, catalogue),
+    )
 
 
 def _saved_features(saved: Json, catalogue: Catalogue) -> Iterator[tuple[int, Any]]:
     if saved["overall"] is not None:
         yield 0, saved["overall"]
-    for tag, row in saved["tags"].items():
+    for tag, row in saved["tags"]:
         if tag in catalogue.tag_features:
             yield catalogue.tag_features[tag], row
-    for item, row in saved["items"].items():
+    for item, row in saved["items"]:
         yield catalogue.first_item_feature + catalogue.index_of(item), row
 
 
-def _recent_events(saved: Json, catalogue: Catalogue) -> tuple[list[Any], list[Any]]:
-    if bool(saved["knobs"]) != bool(catalogue.knobs):
-        raise InputError("a player cannot move between items and knobs.")
+def _parts(rows: list[Any]) -> Records:
+    parts, columns = np.zeros(len(rows), flat.PART), _matrix(rows, len(flat.SAVED_FIELDS), "parts")
+    for name, column in zip(flat.SAVED_FIELDS, columns.T, strict=True):
+        parts[name] = column
+    return parts
 
-    def things(names: list[Any]) -> list[Any]:
-        if catalogue.knobs:
-            return [catalogue.knobs.carried(level, saved["knobs"]) for level in names]
-        return checked_offer(catalogue, names)
 
+def _logs(saved: Json, catalogue: Catalogue) -> tuple[Log, Log]:
     attempts = [
-        (None, check_days(value)) if name is None else (things([name])[0], check_result(value))
+        ([check_days(value)], []) if name is None else ([check_result(value)], [name])
         for name, value in saved["recent_attempts"]
     ]
-    picks = [(things(names), list(map(int, places))) for names, places in saved["recent_picks"]]
-    for offer, places in picks:
-        _require(0 < len(offer) <= catalogue.most_offered, "picks")
-        _require(all(0 <= place < len(offer) for place in places), "picks")
-    return attempts, picks
+    picks = [(places, names) for names, places in saved["recent_picks"]]
+    for places, names in picks:
+        _require(isinstance(names, list) and 0 < len(names) <= catalogue.most_offered, "events")
+        _require(bool(catalogue.knobs) or len(set(names)) == len(names), "events")
+        _require(places == sorted(set(places).intersection(range(len(names)))), "events")
+    return (
+        recent.log_of(recent.KEPT_ATTEMPTS, _numbered(attempts, saved, catalogue)),
+        recent.log_of(recent.KEPT_PICKS, _numbered(picks, saved, catalogue)),
+    )
+
+
+def _numbered(events: list[Any], saved: Json, catalogue: Catalogue) -> list[Any]:
+    """Turn each event's things into a run of numbers."""
+    if not (knobs := catalogue.knobs):
+        return [(values, [*map(catalogue.index_of, names)]) for values, names in events]
+    old, width = Knobs({name: ends for name, *ends in saved["knobs"]}), len(knobs.ends)
+    places = {name: place for place, name in enumerate(old.ends)}
+    sources = np.array([places.get(name, flat.NOTHING) for name in knobs.ends], np.int64)
+    levels = _matrix([level for _, things in events for level in things], len(old.ends), "levels")
+    fractions = np.zeros(len(levels) * width)
+    carry(levels.ravel(), old.records, knobs.records, sources, fractions)
+    run = iter(fractions.tolist())
+    return [(values, [*islice(run, width * len(things))]) for values, things in events]
+
+
+def _matrix(rows: list[Any], width: int, name: str) -> Floats:
+    return _numbers(np.zeros((0, width)) if rows == [] else rows, (len(rows), width), name)
 
 
 def _numbers(rows: Any, shape: tuple[int, ...], name: str) -> Floats:
     numbers = np.array(rows, np.float64)
-    _require(numbers.shape == shape and bool((np.abs(numbers) < _LARGEST).all()), name)
+    _require(numbers.shape == shape and bool((np.abs(numbers) < LARGEST).all()), name)
     return numbers
 
 

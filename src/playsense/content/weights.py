@@ -1,29 +1,21 @@
-"""What has been learnt from all players, and the tables that it makes with a catalogue."""
+"""What has been learnt from all players, by the names of tags and items."""
 
-import dataclasses
-import math
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
 
-from playsense.compiled import Floats, Records
-from playsense.content import tables as flat
+from playsense.compiled import Floats
 from playsense.content.catalogue import Catalogue
-from playsense.content.parameters import DirectorParameters, FeatureParameters
+from playsense.content.model import tables as flat
+from playsense.content.model.layout import Fit, raw_tables
+from playsense.content.model.parameters import DirectorParameters, FeatureParameters
 from playsense.errors import InputError
 from playsense.saving import Json
-from playsense.skill import ability
 
 COLUMNS = flat.WEIGHTS.split()
 GAINS = flat.GAINS.split()
 MOST_FACTORS = MOST_UNITS = 64
-
-_ENOUGH_ATTEMPTS = 500  # to take the fitted slope of the win curve as known
-_DESIGNED_SLOPES = (0.5, 1.0, 2.0, 4.0), (0.25, 0.35, 0.3, 0.1)  # as multiples, and their weights
-_LEAST_SPAN = 4.0
-# The usual change is in the fitted gains, drift and form, which leaves few players with a trend.
-_FEWER_CHANGING = 0.02
 
 
 def _first_rows() -> Floats:
@@ -49,20 +41,36 @@ class Weights:
     attempts: int = 0
     picks: int = 0
 
+    def fit_for(self, catalogue: Catalogue) -> Fit:
+        parameters, sources, first = self.parameters, [0], 1
+        for names, fitted in ((catalogue.tags, self.tags), (catalogue.ids, self.items)):
+            rows = {name: row for row, name in enumerate(fitted, first)}
+            sources += [rows.get(name, flat.NOTHING) for name in names]
+            first += len(fitted)
+        low, high = self.difficulty_ends or (0.0, 0.0)
+        return Fit(
+            np.array([tuple(parameters.ability)], flat.ABILITY_PARAMETERS),
+            np.array([tuple(parameters.offer)], flat.OFFER_PARAMETERS),
+            np.array([tuple(kind) for kind in parameters[:3]], flat.FEATURE_PARAMETERS),
+            float(parameters.difficulty_slope),
+            low,
+            high,
+            np.ascontiguousarray(self.rows),
+            np.array(sources, np.int64),
+            self.gains,
+            np.array([tuple(factor) for factor in self.factors], flat.FACTOR),
+            self.readout.copy(),
+            self.attempts,
+        )
+
+    def tables_for(self, catalogue: Catalogue, levels: int = 0) -> flat.Tables:
+        """Return the tables that a fit starts from, with room for so many generated levels."""
+        return raw_tables(catalogue.outline, self.fit_for(catalogue), levels)
+
     def rows_for(self, catalogue: Catalogue) -> Floats:
         """Return a row for each of a catalogue's features."""
-        rows = np.zeros((catalogue.features, self.rows.shape[1]))
-        rows[0], first, known = self.rows[0], 1, 1
-        for names, fitted, kind, gains in (
-            (catalogue.tags, self.tags, self.parameters.tag, self.gains[0]),
-            (catalogue.ids, self.items, self.parameters.item, self.gains[1]),
-        ):
-            block, places = rows[first : first + len(names)], {n: i for i, n in enumerate(fitted)}
-            block[:, : len(COLUMNS)] = 0, kind.ease_variance, 0, *gains, 0, kind.appeal_variance
-            sources = np.array([places.get(name, -1) for name in names], np.int64)
-            block[sources >= 0] = self.rows[known + sources[sources >= 0]]
-            first, known = first + len(names), known + len(fitted)
-        return rows
+        tables = self.tables_for(catalogue)
+        return np.column_stack([*(tables.features[at] for at in COLUMNS), tables.feature_factors])
 
     def to_json(self) -> Json:
         parameters = self.parameters
@@ -85,6 +93,8 @@ class Weights:
         """Rebuild the weights, and check all that compiled code will trust."""
         tags, items, count = tuple(state["tags"]), tuple(state["items"]), len(state["factors"])
         _require(all(isinstance(name, str) for name in tags + items), "names")
+        _require(len(set(tags)) == len(tags) and len(set(items)) == len(items), "names")
+        _require(all(0 <= state[name] <= 1e15 for name in ("attempts", "picks")), "counts")
         _require(count <= MOST_FACTORS and len(state["readout"]) <= MOST_UNITS, "factors")
         rows = _matrix(state["rows"], len(COLUMNS) + count, "rows")
         variances = [place for place, name in enumerate(COLUMNS) if name.endswith("variance")]
@@ -133,74 +143,3 @@ def _matrix(rows: Any, width: int, name: str) -> Floats:
 def _require(sound: bool, name: str) -> None:
     if not sound:
         raise InputError(f"its fitted {name} are damaged.")
-
-
-def raw_tables(catalogue: Catalogue, weights: Weights, levels: int) -> flat.Tables:
-    """Lay the numbers out, with room for so many `levels` if the content has knobs.
-
-    The items are not composed yet, and the overall feature still holds the general ability.
-    """
-    parameters, rows = weights.parameters, weights.rows_for(catalogue)
-    ends = weights.difficulty_ends or catalogue.difficulty_ends()
-    items, links = catalogue.level_rows(levels) if catalogue.knobs else catalogue.item_rows(ends)
-    features = np.zeros(catalogue.features, flat.FEATURE)
-    for column, name in enumerate(COLUMNS):
-        features[name] = rows[:, column]
-    features["kind"][1:] = flat.TAG
-    features["kind"][catalogue.first_item_feature :] = flat.ITEM
-    counts = np.bincount(links["feature"], minlength=len(features))
-    features["prevalence"] = counts / max(len(items), 1)
-    return flat.Tables(
-        np.array([(0.0, 1.0, parameters.difficulty_slope, len(catalogue.tags))], flat.SCALE),
-        np.array([tuple(parameters.ability)], flat.ABILITY_PARAMETERS),
-        np.array([tuple(parameters.offer)], flat.OFFER_PARAMETERS),
-        np.array([tuple(kind) for kind in parameters[:3]], flat.FEATURE_PARAMETERS),
-        features,
-        links,
-        items,
-        np.ascontiguousarray(rows[:, len(COLUMNS) :]),
-        np.zeros((len(items), len(weights.factors))),
-        np.array([tuple(factor) for factor in weights.factors], flat.FACTOR),
-        weights.readout.copy(),
-    )
-
-
-def playing_tables(
-    catalogue: Catalogue, weights: Weights, levels: int
-) -> tuple[flat.Tables, Records]:
-    """Return the tables that a Director plays from, and a newcomer's general ability."""
-    tables = raw_tables(catalogue, weights, levels)
-    flat.compose_all(tables, np.arange(len(tables.items)))
-    eases = tables.items["ease"]
-    middle, span = (eases.max() + eases.min()) / 2, np.ptp(eases)
-    if catalogue.knobs:
-        span = weights.parameters.difficulty_slope
-    span = max(float(span), _LEAST_SPAN)
-    tables.scale["middle"], tables.scale["span"] = middle, span
-    parameters, components = _general_ability(catalogue, weights, span)
-    tables.ability[0] = tuple(parameters)
-    ability.start(components, parameters, 0.5 + middle / span, parameters.first_sd)
-    tables.kinds["ability_variance"][flat.OVERALL] = 0.0
-    tables.kinds["ability_drift"][flat.OVERALL] = 0.0
-    return tables, np.array(list(map(dataclasses.astuple, components)), flat.COMPONENT)
-
-
-def _general_ability(
-    catalogue: Catalogue, weights: Weights, span: float
-) -> tuple[ability.AbilityParameters, list[ability.Component]]:
-    """The slope is unknown for as long as the eases rest on the designer's guesses."""
-    parameters, overall = weights.parameters.ability, weights.parameters.overall
-    fitted = weights.attempts >= _ENOUGH_ATTEMPTS
-    if catalogue.knobs and not fitted:
-        return parameters, ability.new_components()
-    if catalogue.difficulty_ends() and not fitted:
-        multiples, shares = _DESIGNED_SLOPES
-        return parameters, ability.new_components([span * at for at in multiples], shares)
-    parameters = parameters._replace(
-        first_sd=math.sqrt(overall.ability_variance + 1e-4) / span,
-        steady_drift=math.sqrt(overall.ability_drift),
-        usual_slope=span,
-        first_changing=_FEWER_CHANGING * parameters.first_changing,
-        start_rate=_FEWER_CHANGING * parameters.start_rate,
-    )
-    return parameters, ability.new_components([span], [1.0])

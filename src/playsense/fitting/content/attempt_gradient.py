@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 from playsense.compiled import Floats, Record, Records, inlined, kernel
-from playsense.content.success import history_of, offset_of, update_parts
-from playsense.content.tables import State, Tables
+from playsense.content.model.success import history_of, offset_of, update_parts
+from playsense.content.model.tables import State, Tables
 from playsense.fitting.content.events import Attempts
 from playsense.skill.ability import PROBIT, sigmoid
 

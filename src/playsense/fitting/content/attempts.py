@@ -10,8 +10,8 @@ import numpy as np
 from scipy import optimize, sparse, special
 
 from playsense.compiled import Floats
-from playsense.content import tables as flat
-from playsense.content.parameters import DirectorParameters
+from playsense.content.model import tables as flat
+from playsense.content.model.parameters import DirectorParameters
 from playsense.content.weights import COLUMNS, GAINS, Weights
 from playsense.fitting.content.attempt_gradient import AttemptWork, attempts_loss
 from playsense.fitting.content.events import Attempts

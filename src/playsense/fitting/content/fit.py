@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from playsense.content.catalogue import Catalogue
-from playsense.content.knobs import set_levels
-from playsense.content.tables import Tables
-from playsense.content.weights import Weights, raw_tables
+from playsense.content.model.levels import set_levels
+from playsense.content.model.tables import Tables
+from playsense.content.weights import Weights
 from playsense.errors import check_seed
 from playsense.fitting.content.attempts import fit_attempts
 from playsense.fitting.content.events import Numbering, gather_attempts, gather_picks
@@ -52,7 +52,7 @@ def fit_weights(
 
 
 def _tables(weights: Weights, numbering: Numbering) -> Tables:
-    tables = raw_tables(numbering.catalogue, weights, numbering.levels)
+    tables = weights.tables_for(numbering.catalogue, numbering.levels)
     if numbering.catalogue.knobs:
         set_levels(tables, numbering.fractions(), 0, numbering.levels)
     return tables

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from playsense.compiled import Floats, Ints, Record, Records, inlined, kernel
-from playsense.content import liking
-from playsense.content.tables import NOTHING, State, Tables, compose
+from playsense.content.model import liking
+from playsense.content.model.tables import NOTHING, State, Tables, compose
 from playsense.fitting.content.events import Picks
 
 # One belief as it was before a pick, with what `liking.gather` found. `at` is its feature.
@@ -58,7 +58,7 @@ def picks_loss(
         for turn in range(end - first):
             pick, work.tape_starts[turn] = picks.order[first + turn], taped
             count, chosen = _put(tables, state, picks, pick, work), picks.chosen[pick]
-            liking.read_out(tables, state)
+            liking.read_out(tables.readout, state.factors)
             foretold = liking.forecast(tables, state, count)
             if chosen != NOTHING:
                 foretold = state.candidates[chosen].chance

@@ -13,8 +13,8 @@ import numpy as np
 from scipy import special
 
 from playsense.compiled import Floats, Ints
-from playsense.content import tables as flat
-from playsense.content.parameters import DirectorParameters
+from playsense.content.model import tables as flat
+from playsense.content.model.parameters import DirectorParameters
 from playsense.content.weights import COLUMNS, Weights
 from playsense.fitting.content.attempts import link_matrix
 from playsense.fitting.content.events import Picks

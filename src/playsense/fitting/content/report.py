@@ -10,8 +10,8 @@ import numpy as np
 from scipy import special, stats
 
 from playsense.content.content import Content
-from playsense.content.knobs import set_levels, with_own_levels
-from playsense.content.tables import ITEM
+from playsense.content.model.levels import set_levels, with_own_levels
+from playsense.content.model.tables import ITEM
 from playsense.fitting.content.attempts import link_matrix
 from playsense.saving import Json
 from playsense.skill.ability import PROBIT

@@ -9,7 +9,8 @@ from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
 from playsense.content.content import Content
-from playsense.content.director import MOST_BEATS, TagShift
+from playsense.content.director import TagShift
+from playsense.content.model.player import MOST_BEATS
 from playsense.content.picks import checked_pick
 from playsense.errors import InputError
 from playsense.profiles.answers import Answer, AttemptAnswer

@@ -3,7 +3,7 @@
 import math
 
 from playsense.compiled import Record, inlined
-from playsense.content.tables import State, Tables
+from playsense.content.model.tables import State, Tables
 
 
 @inlined

@@ -7,15 +7,20 @@ normal beliefs, updated by assumed-density filtering.
 
 import math
 
-from playsense.compiled import Record, brief, inlined
-from playsense.content.exposure import count_offer
-from playsense.content.tables import State, Tables
+from playsense.compiled import Record, Records, brief, inlined
+from playsense.content.model.exposure import count_offer
+from playsense.content.model.tables import State, Tables
 from playsense.skill import ability
 from playsense.skill.ability import PROBIT
 
 # The ability filter is plain Python for `Difficulty`, and is compiled for the Director here.
 for _function in ability.FILTER_FUNCTIONS:
     inlined(_function)
+
+
+@brief
+def start_ability(components: Records, parameters: Records, mean: float) -> None:
+    ability.start(components, parameters[0], mean, parameters[0].first_sd)
 
 
 @inlined

@@ -8,15 +8,15 @@ the factors for the way that players bunch into types, which a normal prior cann
 
 import math
 
-from playsense.compiled import Floats, Record, brief, inlined
-from playsense.content.exposure import count_offer
-from playsense.content.tables import NOTHING, State, Tables
+from playsense.compiled import Floats, Record, Records, brief, inlined
+from playsense.content.model.exposure import count_offer
+from playsense.content.model.tables import NOTHING, State, Tables
 
 
 @inlined
-def read_out(tables: Tables, state: State) -> None:
+def read_out(readout: Floats, factors: Records) -> None:
     """Set each factor's `lean` from the factors' means."""
-    factors, readout, count = state.factors, tables.readout, len(state.factors)
+    count = len(factors)
     for factor in range(count):
         factors[factor].lean = factors[factor].mean
     for unit in range(len(readout)):
@@ -128,9 +128,9 @@ def tag_utility(tables: Tables, state: State, feature: int) -> float:
 
 
 @brief
-def refresh(tables: Tables, state: State) -> None:
+def refresh(readout: Floats, factors: Records) -> None:
     """Bring the readout up to date, as is needed for a new or a loaded player."""
-    read_out(tables, state)
+    read_out(readout, factors)
 
 
 @brief
@@ -164,9 +164,9 @@ def observe(tables: Tables, state: State, count: int, chosen: int, shown: int) -
     gather(tables, state, count, chosen)
     update(tables, state, count, chosen)
     if player.surprise > parameters.surprise_limit:
-        _loosen(tables, state, parameters.surprise_kept)
+        _loosen(tables.features, tables.kinds, state.parts, state.factors, parameters.surprise_kept)
         player.surprise = 0.0
-    read_out(tables, state)
+    read_out(tables.readout, state.factors)
     if shown:
         count_offer(tables, state, shown)
     player.picks += 1
@@ -177,14 +177,16 @@ def observe(tables: Tables, state: State, count: int, chosen: int, shown: int) -
 
 
 @inlined
-def _loosen(tables: Tables, state: State, kept: float) -> None:
-    for index in range(1, len(state.parts)):
-        part, feature = state.parts[index], tables.features[index]
+def _loosen(
+    features: Records, kinds: Records, parts: Records, factors: Records, kept: float
+) -> None:
+    for index in range(1, len(parts)):
+        part, feature = parts[index], features[index]
         part.liking *= kept
-        part.liking_variance = tables.kinds[feature.kind].liking_variance + feature.appeal_variance
-    for factor in range(len(state.factors)):
-        state.factors[factor].mean *= kept
-        state.factors[factor].variance = 1.0
+        part.liking_variance = kinds[feature.kind].liking_variance + feature.appeal_variance
+    for factor in range(len(factors)):
+        factors[factor].mean *= kept
+        factors[factor].variance = 1.0
 
 
 @inlined
@@ -197,8 +199,9 @@ def _follow_favourite(tables: Tables, state: State, item: Record) -> int:
         best = tag_utility(tables, state, before) + parameters.favourite_lead * lasted
     for link in range(item.start + 1, item.end):
         feature = tables.links[link].feature
-        if feature <= tags and tag_utility(tables, state, feature) > best:
-            after, best = feature, tag_utility(tables, state, feature)
+        worth = tag_utility(tables, state, feature)
+        if feature <= tags and worth > best:
+            after, best = feature, worth
     if after == NOTHING:
         return NOTHING
     for feature in range(1, tags + 1):

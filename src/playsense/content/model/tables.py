@@ -5,16 +5,21 @@ item. They are numbered in that order. What is known of an item is a weighted su
 """
 
 import dataclasses
-from typing import NamedTuple
+import math
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from playsense.compiled import Floats, Ints, Records, Stream, brief, inlined
-from playsense.content.parameters import FeatureParameters, OfferParameters
+from playsense.compiled import Floats, Records, Stream, brief, inlined
+from playsense.content.model.parameters import FeatureParameters, OfferParameters
 from playsense.skill.ability import AbilityParameters, Component
 
 OVERALL, TAG, ITEM = range(3)  # the kinds of feature
 NOTHING = -1
+
+Numbers: TypeAlias = Sequence[float] | Floats
+"""Python may pass a list to a function that it runs as it is. Compiled code passes an array."""
 
 
 def _record(floats: str, integers: str = "") -> np.dtype[np.void]:
@@ -40,26 +45,25 @@ LINK = _record("weight", "feature")
 # `difficulty` is the designer's, from −0.5 to 0.5. The links run from `start` to before `end`.
 ITEM_ROW = _record("difficulty ease appeal", "start end retired")
 FACTOR = _record("kept habit")
+# `whole` is 1 for a knob that takes whole numbers, and otherwise 0.
+KNOB = _record("easy hard whole")
 
 # `exposure` is the share of the recent offers, as it stood at the offer numbered `exposed`.
 ABILITY_FIELDS = (
     "ability ability_variance form form_variance tries wins last_attempt last_result done"
 )
-LIKING_FIELDS = "liking liking_variance offers"
-EXPOSURE_FIELDS = "exposure exposed"
-SAVED_FIELDS = f"{ABILITY_FIELDS} {LIKING_FIELDS} {EXPOSURE_FIELDS}".split()
+SAVED_FIELDS = f"{ABILITY_FIELDS} liking liking_variance offers exposure exposed".split()
 ABILITY_PART = _record(ABILITY_FIELDS)
 # `usual_form` is the variance that the form returns to.
 # The last three are scratch space, and are 0 between calls.
 PART = _record(f"{' '.join(SAVED_FIELDS)} usual_form mean square taken")
 # `lean` is the factor's mean after the readout.
 FACTOR_PART = _record("mean variance lean offer_mean offer_square")
+# `probe` is 1 more than the item that tests the player's taste in the latest offer, or 0.
 PLAYER = _record(
-    "bias surprise", "key attempts picks offers favourite favourite_since just_picked probing"
+    "bias surprise", "key attempts picks offers favourite favourite_since just_picked probe"
 )
 CANDIDATE = _record("score liking chance", "item")
-
-_STARTING_VARIANCES = ("ability_variance", "form_variance", "liking_variance")
 
 
 class Tables(NamedTuple):
@@ -103,18 +107,25 @@ class State(NamedTuple):
 
 def new_state(tables: Tables, components: Records, key: int = 0) -> State:
     """Return a newcomer, whose general ability is a copy of `components`."""
-    features = tables.features
-    kinds = {name: tables.kinds[name][features["kind"]] for name in _STARTING_VARIANCES}
-    parts = np.zeros(len(features), PART)
-    spreads = np.exp(features["spread"])
-    parts["ability_variance"] = spreads * kinds["ability_variance"] + features["ease_variance"]
-    parts["form_variance"] = parts["usual_form"] = spreads * kinds["form_variance"]
-    parts["liking_variance"] = kinds["liking_variance"] + features["appeal_variance"]
+    parts = np.zeros(len(tables.features), PART)
+    _start_parts(parts, tables.features, tables.kinds)
     factors = np.zeros(len(tables.factors), FACTOR_PART)
-    factors["variance"] = 1.0
-    player = np.array([(0.0, 0.0, key, 0, 0, 0, NOTHING, 0, 0, 0)], PLAYER)
+    for factor in range(len(factors)):
+        factors[factor]["variance"] = 1.0
+    player = np.zeros(1, PLAYER)
+    player[0]["key"], player[0]["favourite"] = key, NOTHING
     candidates = np.zeros(len(tables.items), CANDIDATE)
     return State(player, components.copy(), parts, factors, candidates, np.zeros(1, np.uint64))
+
+
+@brief
+def _start_parts(parts: Records, features: Records, kinds: Records) -> None:
+    for index in range(len(parts)):
+        part, feature = parts[index], features[index]
+        kind, spread = kinds[feature.kind], math.exp(feature.spread)
+        part.ability_variance = spread * kind.ability_variance + feature.ease_variance
+        part.form_variance = part.usual_form = spread * kind.form_variance
+        part.liking_variance = kind.liking_variance + feature.appeal_variance
 
 
 @inlined
@@ -130,9 +141,3 @@ def compose(tables: Tables, index: int) -> None:
         item.appeal += weight * tables.features[feature].appeal
         for factor in range(item_factors.shape[1]):
             item_factors[index, factor] += weight * tables.feature_factors[feature, factor]
-
-
-@brief
-def compose_all(tables: Tables, indices: Ints) -> None:
-    for place in range(len(indices)):
-        compose(tables, indices[place])
