@@ -74,7 +74,7 @@ def make_libraries(
         return _cached(
             [emitted, stamp(__name__), importlib.metadata.version("ziglang"), *sources],
             f"Linking for {platform.name}",
-            lambda folder: _link(platform, parts, emitted / "classes.o", folder),
+            lambda folder: link(platform, parts, emitted / "classes.o", folder),
             say,
         )
 
@@ -117,7 +117,7 @@ def _usual_cache() -> Path:
     return platformdirs.user_cache_path("playsense", False) / "builds"
 
 
-def _link(platform: Platform, parts: Sequence[Path], classes: Path, folder: Path) -> None:
+def link(platform: Platform, parts: Sequence[Path], classes: Path, folder: Path) -> None:
     entries = [it for part in parts for it in json.loads((part / "it.json").read_bytes())]
     (table := folder / "entries.c").write_text(_entry_table(entries), encoding="utf-8")
     sources = sorted((SOURCES / "c").glob("runtime.c" if platform == WEB else "*.c"))

@@ -4,20 +4,19 @@ import importlib
 import inspect
 import json
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from playsense.errors import PlaysenseError
 from playsense.matches import catalogue
-from playsense.portable.numba_internals import lower_class
+from playsense.portable.numba_internals import Function, lower_class
 
 
-def translate(name: str, game: str, stem: Path) -> None:
+def translate(
+    name: str, constructors: Sequence[Function], methods: Sequence[Function], stem: Path
+) -> None:
     """Write the bitcode, and beside it the table of its entries."""
-    module: Any = importlib.import_module(f"playsense.portable.classes.{name}")
-    constructors, methods = (
-        module.for_game(catalogue.game(game)) if game else (module.CONSTRUCTORS, module.METHODS)
-    )
     entries = [
         {
             "class": name.title().replace("_", ""),
@@ -34,8 +33,16 @@ def translate(name: str, game: str, stem: Path) -> None:
     stem.with_suffix(".json").write_text(json.dumps(entries), encoding="utf-8")
 
 
+def _main(name: str, game: str, stem: str) -> None:
+    module: Any = importlib.import_module(f"playsense.portable.classes.{name}")
+    constructors, methods = (
+        module.for_game(catalogue.game(game)) if game else (module.CONSTRUCTORS, module.METHODS)
+    )
+    translate(name, constructors, methods, Path(stem))
+
+
 if __name__ == "__main__":
     try:
-        translate(sys.argv[1], sys.argv[2], Path(sys.argv[3]))
+        _main(*sys.argv[1:])
     except PlaysenseError as error:
         sys.exit(str(error))
