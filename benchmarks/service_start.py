@@ -11,7 +11,7 @@ import time
 from service_harness import Client, choice, options, serve, start
 from websockets.asyncio.client import connect
 
-STEPS = "The first answer", "A choice is stored", "An arena match starts", "All is ready"
+STEPS = "The first answer", "A choice is stored", "A scored move", "An arena match", "All is ready"
 
 
 async def time_start(given):
@@ -39,7 +39,10 @@ async def time_start(given):
     with start(given) as server:
         first = await end_of(call("GET", "/v1/status"))
         choose = call("POST", "/v1/games/g/players/p/choices", choice(random.Random()))
-        return first, *await asyncio.gather(*map(end_of, (choose, fight(), ready())))
+        scored = {"event_id": str(began), "scores": {"jab": 0.4, "wait": -0.1}}
+        stored = await end_of(choose)
+        move = call("POST", "/v1/games/g/players/p/moves", scored)
+        return first, stored, *await asyncio.gather(*map(end_of, (move, fight(), ready())))
 
 
 async def main(given):

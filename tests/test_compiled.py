@@ -6,6 +6,7 @@ import pickle
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numba
@@ -163,6 +164,23 @@ def test_compiled_calls_take_keywords_and_defaults_as_python_does():
 def test_a_users_own_numba_code_can_call_a_kernel():
     draw = numba.njit(lambda stream: random_below(stream, 1000))
     assert draw(new_stream(1)) == random_below(new_stream(1), 1000)
+
+
+def test_threads_may_make_the_first_call_at_once():
+    def draw(stream, limit):
+        return scaled(random_below(stream, limit))
+
+    marked = [kernel(draw), compiled(draw), numba.njit(draw)] * 3
+    with ThreadPoolExecutor(len(marked)) as threads:
+        drawn = set(threads.map(lambda function: function(new_stream(1), np.int16(99)), marked))
+    assert drawn == {draw(new_stream(1), 99)}
+    assert gc.isenabled()
+
+
+def test_min_and_max_are_pythons_own():
+    extremes = kernel(lambda a, b: (min(a, b), max(a, b), min(a, b, 2)))
+    for pair in (1, 3), (3, -1.5), (np.nan, 1.0), (1.0, np.nan), (np.float32(0.5), np.int32(7)):
+        np.testing.assert_array_equal(extremes(*pair), extremes.py_func(*pair))
 
 
 def test_a_kernel_is_pickled_by_name():

@@ -24,7 +24,7 @@ from numba.core import codegen, compiler, compiler_machinery, typing
 from numba.core.registry import CPUDispatcher, cpu_target
 from numba.core.targetconfig import ConfigStack
 from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import lower_builtin
+from numba.extending import lower_builtin, models, register_model
 
 from playsense.compile_cache import cache_for
 
@@ -136,7 +136,32 @@ def _look_up(value: object) -> Any:
     found = cpu_target.typing_context._lookup_global(value)
     if isinstance(found, numba.types.Function) and found.typing_key in _OPERATORS:
         return _operator(found.templates)
+    if value is min or value is max:
+        return _operator((_extreme_of_two(value), *found.templates))
     return found
+
+
+@functools.cache
+def _extreme_of_two(builtin: Function) -> type:
+    """Numba would compile a function of its own for `min` or `max` of each pair of types."""
+    beats = operator.lt if builtin is min else operator.gt
+
+    class Typing(AbstractTemplate):  # type: ignore[misc]
+        key, prefer_literal = builtin, False
+
+        def generic(self, arguments: Any, keywords: Any) -> Any:
+            if len(arguments) == 2 and all(isinstance(it, numba.types.Number) for it in arguments):
+                common = self.context.unify_types(*arguments)
+                return common(common, common)
+            return None
+
+    def choose(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        first, second = arguments
+        compare = context.get_function(beats, numba.types.boolean(*signature.args))
+        return builder.select(compare(builder, (second, first)), second, first)
+
+    lower_builtin(builtin, numba.types.Number, numba.types.Number)(choose)
+    return Typing
 
 
 class _Operator(numba.types.Function):  # type: ignore[misc]
@@ -153,6 +178,7 @@ class _Operator(numba.types.Function):  # type: ignore[misc]
         return self._known[key]
 
 
+register_model(_Operator)(models.OpaqueModel)
 _operator = functools.cache(_Operator)
 
 

@@ -51,6 +51,20 @@ def test_a_failed_warm_up_is_told_and_tried_again(tmp_path):
         server.kill()
 
 
+def test_taste_is_compiled_before_the_service_gives_its_address(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    only_taste = "from playsense.service import warming\nwarming.WarmUp._run = lambda _: None"
+    server = Server(str(tmp_path / "p.db"), limits=only_taste)
+    try:
+        compiled = set(tmp_path.rglob("*.nbc"))
+        offer = {"event_id": "1", "offered": ["a", "b"]}
+        for route, body in ("probes", offer), ("choices", offer | {"event_id": "2", "chosen": "a"}):
+            server.http.post(f"/v1/games/g/players/p/{route}", json=body).raise_for_status()
+        assert compiled and compiled == set(tmp_path.rglob("*.nbc"))
+    finally:
+        server.kill()
+
+
 def test_every_file_served_has_its_media_type_whatever_the_system_says(tmp_path):
     suffixes = {it.suffix for it in Path(app.__file__).with_name("pages").rglob("*.*")}
     assert suffixes <= app.MEDIA_TYPES.keys()

@@ -10,7 +10,7 @@ from playsense.games.arena.arena import Arena
 from playsense.games.arena.engine import is_over, run_frame, start_round
 from playsense.games.arena.fighter import enter
 from playsense.games.arena.habits import AIMLESS, chances_from, habitual_action
-from playsense.games.arena.records import ROUND, SETUP, buffer_for
+from playsense.games.arena.records import ROUND, buffer_for, round_in, setup_in
 
 _FRAMES = 150_000  # on each side
 _TRICKLE = 0.004  # health a frame, so that a bot that deals or takes none has a ratio
@@ -29,7 +29,7 @@ def imitation_score(arena: Arena, habits: Floats, stream: Stream) -> float:
 def _spar(
     buffer: Ints, setup_buffer: Ints, chances: Floats, stream: Stream, losses: Floats
 ) -> None:
-    scene, setup = buffer.view(ROUND)[0].scene, setup_buffer.view(SETUP)[0]
+    scene, setup = round_in(buffer).scene, setup_in(setup_buffer)
     for frame in range(_FRAMES):
         if scene.played == 0:
             start_round(buffer, setup_buffer)

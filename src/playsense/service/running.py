@@ -26,6 +26,7 @@ from playsense.service.access import is_loopback
 from playsense.service.app import create_app
 from playsense.service.settings import MESSAGE_BYTES, SEND_TIMEOUT, Settings
 from playsense.service.timeouts import HeaderTimeoutProtocol
+from playsense.service.warming import wait_for_taste
 
 _HANDOVER = "PLAYSENSE_WORKER_SETTINGS"
 _USUAL_PORTS = {"http": ":80", "https": ":443"}
@@ -49,12 +50,15 @@ def serve(settings: Settings, host: str, port: int, workers: int) -> None:
         if workers > 1 and store.database.is_sqlite:
             raise InputError("Several workers need PostgreSQL: --database postgresql://…")
         running = [*Experiments(store, designs).running.values()]
+    _listen(host, port).close()  # a port that is taken is refused before any wait
+    os.environ[_HANDOVER] = json.dumps(dataclasses.asdict(settings))
+    app = worker() if workers == 1 else f"{__name__}:worker"
+    wait_for_taste()
     with _listen(host, port) as listener:
         _announce(settings, host, listener.getsockname()[1], store.database.name, running)
-        os.environ[_HANDOVER] = json.dumps(dataclasses.asdict(settings))
         config = uvicorn.Config(
-            f"{__name__}:worker",
-            factory=True,
+            app,
+            factory=workers > 1,
             workers=workers,
             http=HeaderTimeoutProtocol,
             log_level="warning",

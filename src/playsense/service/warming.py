@@ -1,11 +1,16 @@
-"""Warms the compiled code in the background, while the service already answers."""
+"""Warms the compiled code: Taste before the port opens, and the rest while the service answers.
+
+A request that comes early compiles just what it needs, ahead of the background's list.
+"""
 
 import logging
+import os
 import subprocess
 import sys
 import threading
 import time
 from concurrent.futures import Future
+from contextlib import suppress
 
 from numba.core.event import Listener, install_listener
 
@@ -31,13 +36,18 @@ class _OnlyCached(Listener):  # type: ignore[misc]
         pass
 
 
-def _warm(*parts: str) -> None:
+def _warm(*parts: str, urgent: bool = False) -> None:
     """Compile in another process, as compiling here would delay frames and never free memory."""
     try:
         with install_listener("numba:compile", _OnlyCached()):
             warm_up(*parts)
     except _NotCachedError:
-        command = [sys.executable, "-P", "-c", f"import playsense; playsense.warm_up(*{parts})"]
+        from playsense.parallel import worker_count  # slow to import
+
+        program = f"import playsense; playsense.warm_up(*{parts})"
+        if not urgent and hasattr(os, "nice") and worker_count() == 1:
+            program = f"import os; os.nice(10); {program}"  # the only core goes to requests first
+        command = [sys.executable, "-P", "-c", program]
         try:
             subprocess.run(command, stderr=subprocess.DEVNULL, timeout=COMPILE_TIMEOUT)
         except subprocess.TimeoutExpired:
@@ -46,6 +56,18 @@ def _warm(*parts: str) -> None:
                 COMPILE_TIMEOUT,
             )
         warm_up(*parts)
+
+
+def wait_for_taste() -> None:
+    """Only Taste has calls that take longer to compile than a client waits for its answer."""
+
+    def warm() -> None:
+        with suppress(Exception):  # `WarmUp` meets it too, tells of it and tries again
+            _warm("taste", urgent=True)
+
+    thread = threading.Thread(target=warm, name="warming taste", daemon=True)
+    thread.start()
+    thread.join(COMPILE_TIMEOUT)
 
 
 class WarmUp:

@@ -6,7 +6,7 @@ from playsense.games.arena.attacks import age_blow, launch_if_due, move_projecti
 from playsense.games.arena.fighter import advance, body, centre, halved, obey, overlap, turn_toward
 from playsense.games.arena.hits import resolve_hits
 from playsense.games.arena.keypad import note_keys, requested_action
-from playsense.games.arena.records import ROUND, SETUP, STAGE_WIDTH
+from playsense.games.arena.records import STAGE_WIDTH, round_in, setup_in
 
 _START_Y = 335
 _SEPARATION = 2
@@ -15,7 +15,7 @@ _SEPARATION = 2
 @kernel
 def start_round(round_buffer: Ints, setup_buffer: Ints) -> None:
     round_buffer[:] = 0
-    scene, setup = round_buffer.view(ROUND)[0].scene, setup_buffer.view(SETUP)[0]
+    scene, setup = round_in(round_buffer).scene, setup_in(setup_buffer)
     for side in range(2):
         fighter = scene.fighters[side]
         fighter.hp = setup.hp
@@ -27,7 +27,7 @@ def start_round(round_buffer: Ints, setup_buffer: Ints) -> None:
 @brief
 def play_frame(round_buffer: Ints, setup_buffer: Ints, p1_keys: int, p2_keys: int) -> bool:
     """Play a frame from both players' keys. Return whether the round is over."""
-    state, setup = round_buffer.view(ROUND)[0], setup_buffer.view(SETUP)[0]
+    state, setup = round_in(round_buffer), setup_in(setup_buffer)
     for side in range(2):
         press(state, setup, side, p2_keys if side else p1_keys)
     run_frame(state.scene, setup)

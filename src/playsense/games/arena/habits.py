@@ -17,7 +17,7 @@ from playsense.compiled import (
 from playsense.games.arena.actions import ACTIONS, Action, Posture
 from playsense.games.arena.fighter import centre
 from playsense.games.arena.moves import FIRST_AIR_MOVE, MOVE_ACTIONS
-from playsense.games.arena.records import SCENE, SETUP, STAGE_WIDTH
+from playsense.games.arena.records import STAGE_WIDTH, scene_in, setup_in
 
 _STANCES = np.array(
     [
@@ -110,8 +110,8 @@ def _super_chances(used: Floats, could: Floats) -> Floats:
 @brief
 def learn(counts: Floats, setup_buffer: Ints, side: int, before: Ints, after: Ints) -> int:
     """Count what a fighter chose between two frames. Return the action, or −1 if it had no say."""
-    scene, following = before.view(SCENE)[0], after.view(SCENE)[0]
-    setup = setup_buffer.view(SETUP)[0]
+    scene, following = scene_in(before), scene_in(after)
+    setup = setup_in(setup_buffer)
     if following.played != scene.played + 1:
         return -1
     _count_cornering(counts[0, 0, 0], scene, following, setup, 1 - side)

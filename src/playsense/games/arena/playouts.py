@@ -6,7 +6,16 @@ key history. The other fighter is part of the world, and acts by its habits.
 
 import numpy as np
 
-from playsense.compiled import Floats, Ints, Record, inlined, kernel, outlined, random_bits
+from playsense.compiled import (
+    Floats,
+    Ints,
+    Record,
+    inlined,
+    kernel,
+    outlined,
+    random_bits,
+    record_view,
+)
 from playsense.games.arena.actions import Action, Posture
 from playsense.games.arena.engine import is_over, press, run_frame
 from playsense.games.arena.fighter import enter, obey
@@ -45,13 +54,14 @@ PLAN = record(
     discount=np.float64,
     gain=np.float64,  # the discounted changes in the lead
 )
+_plan_in = record_view(PLAN)
 
 
 @kernel
 def survey(buffer: Ints, guesses: int) -> tuple[float, float, float, float, int]:
     """Take in a new sighting. Over some guesses at the present, return the mean lead, health,
     share of time in the air and facing, and the least energy."""
-    plan = buffer.view(PLAN)[0]
+    plan = _plan_in(buffer)
     plan.guess_number = NO_GUESS - 1
     keypad = plan.seen.keypads[plan.side]
     keypad.keys = 0
@@ -106,7 +116,7 @@ def _let_other_act(plan: Record, scene: Record) -> None:
 
 @kernel
 def _begin(buffer: Ints, root: Ints, guess: int) -> None:
-    plan = buffer.view(PLAN)[0]
+    plan = _plan_in(buffer)
     if guess != plan.guess_number:
         _guess_present(plan, guess)
     if guess != NO_GUESS:  # moves are compared against the same luck
@@ -118,7 +128,7 @@ def _begin(buffer: Ints, root: Ints, guess: int) -> None:
 
 @kernel
 def _legal(buffer: Ints, out: Ints) -> int:
-    plan = buffer.view(PLAN)[0]
+    plan = _plan_in(buffer)
     for index in range(plan.move_count):
         out[index] = plan.moves[index]
     return int(plan.move_count)
@@ -127,7 +137,7 @@ def _legal(buffer: Ints, out: Ints) -> int:
 @kernel
 def _apply(buffer: Ints, move: int) -> int:
     """Make a move. The published search moves again when it can; ours guards to the end."""
-    plan = buffer.view(PLAN)[0]
+    plan = _plan_in(buffer)
     scene, setup, side = plan.live.scene, plan.setup, plan.side
     fighter = scene.fighters[side]
     keys, step = MOVE_KEYS[1 - plan.published, move, plan.facing_right], 0
@@ -165,7 +175,7 @@ def _threatened(plan: Record, end: int) -> bool:
 @kernel
 def _score(buffer: Ints) -> float:
     """Blows count more the sooner they land; energy and staying in range count a little."""
-    plan = buffer.view(PLAN)[0]
+    plan = _plan_in(buffer)
     if plan.published:
         return float(_trade(plan))
     energy = _energy_lead(plan.live.scene, plan.side) - _energy_lead(plan.guess.scene, plan.side)
@@ -189,7 +199,7 @@ def _chances(buffer: Ints, out: Floats) -> None:
 
 @kernel
 def _measure(buffer: Ints, totals: Floats) -> None:
-    plan = buffer.view(PLAN)[0]
+    plan = _plan_in(buffer)
     trade = _trade(plan)
     totals[TRADE] += trade
     totals[TRADE_SQUARED] += trade * trade

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from playsense.compiled import Ints
+from playsense.compiled import Ints, record_view
 from playsense.games.arena.actions import ACTIONS
 
 Box: TypeAlias = tuple[int, int, int, int]  # left, right, top, bottom; y grows downward
@@ -67,3 +67,6 @@ STROKE = record("lever first last")
 KEYPAD = record("keys", strokes=(STROKE, 4))
 
 ROUND = record("", scene=SCENE, keypads=(KEYPAD, 2))
+
+# For compiled code: the record that a buffer holds.
+setup_in, scene_in, round_in = map(record_view, (SETUP, SCENE, ROUND))
