@@ -1,7 +1,7 @@
 // Taste chooses the puzzles on offer, and a Difficulty for each puzzle chooses its level.
 //
 //   playsense build web --out examples/web/playsense
-//   python -m http.server --bind 127.0.0.1 --directory examples/web
+//   python -m http.server 8081 --bind 127.0.0.1 --directory examples/web
 import { load } from "./playsense/playsense-core.js";
 import { PUZZLES, shuffled } from "./puzzles.js";
 

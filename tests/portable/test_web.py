@@ -4,6 +4,7 @@ import gzip
 import json
 import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -109,6 +110,15 @@ def test_the_module_imports_nothing_and_is_small(node):
     )
     # This build has an opponent too, on top of the four models.
     assert len(gzip.compress((node.folder / "playsense-core.wasm").read_bytes())) < 200_000
+
+
+@pytest.mark.parametrize("page", ["developer.md", "portable.md"])
+def test_the_manuals_examples_run(node, page):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    examples = re.findall(r"^```js\n(.*?)^```", text, re.M | re.S)
+    (node.folder / "example.js").write_text("".join(examples), encoding="utf-8")
+    assert examples
+    subprocess.run([node.program, "example.js"], cwd=node.folder, check=True)
 
 
 def test_the_sample_game_adapts_and_reopens_with_the_network_off(built, browser, tmp_path):
