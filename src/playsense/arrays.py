@@ -14,6 +14,7 @@ from playsense.compiled import Ints
 Table: TypeAlias = NDArray[np.floating]
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+_Number = TypeVar("_Number", bound=np.number)
 
 
 def compiled_as(counterpart: Callable[..., Any]) -> Callable[[_Function], _Function]:
@@ -42,6 +43,30 @@ def _shell_order(keys: NDArray[Any]) -> Ints:
 @compiled_as(_shell_order)
 def sorting_order(keys: NDArray[Any]) -> Ints:
     return keys.argsort()
+
+
+def _appended_by_loop(numbers: Ints, last: int) -> Ints:
+    longer = np.full(len(numbers) + 1, last, np.int64)
+    for place in range(len(numbers)):
+        longer[place] = numbers[place]
+    return longer
+
+
+@compiled_as(_appended_by_loop)
+def appended(numbers: Ints, last: int) -> Ints:
+    return np.append(numbers, last)
+
+
+def _picked_by_loop(values: NDArray[_Number], places: Ints) -> NDArray[_Number]:
+    some = np.empty(len(places), values.dtype)
+    for index in range(len(places)):
+        some[index] = values[places[index]]
+    return some
+
+
+@compiled_as(_picked_by_loop)
+def picked(values: NDArray[_Number], places: Ints) -> NDArray[_Number]:
+    return values[places]
 
 
 def _product_by_loops(left: Table, right: Table) -> Table:

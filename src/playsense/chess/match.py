@@ -12,8 +12,9 @@ from playsense.chess.mistakes import find_mistakes
 from playsense.chess.rules import ChessRules, Move, position_of
 from playsense.decision import Choice
 from playsense.errors import InputError
+from playsense.matches.lessons import MISTAKES_LISTED
 from playsense.matches.match import Tallies
-from playsense.matches.report import MISTAKES_LISTED, Mistake
+from playsense.matches.report import Mistake
 from playsense.matches.session import PlayerSession
 from playsense.search.settings import Budget
 from playsense.skill.evidence import Evidence, ReviewedTurn

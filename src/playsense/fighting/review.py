@@ -11,7 +11,6 @@ from playsense.games.arena.actions import Action
 from playsense.games.arena.arena import Arena, Round
 from playsense.games.arena.moves import MOVES, Move
 from playsense.games.arena.sight import Sight
-from playsense.matches.lessons import best_index
 from playsense.matches.report import Mistake, costliest
 from playsense.search.settings import Budget
 
@@ -40,7 +39,8 @@ def costliest_moves(
     """A fighter repeats its mistakes, so no move is named twice, as made or as better."""
     worst, named = [], set[str]()
     for choice in sorted(review, key=lambda choice: -choice.regret):
-        if named.isdisjoint(pair := (choice.move, choice.decision.moves[best_index(choice)])):
+        better = choice.decision.moves[choice.decision.quality.argmax()]
+        if named.isdisjoint(pair := (choice.move, better)):
             worst.append(choice)
             named.update(pair)
     mistakes, facings = costliest(worst), []

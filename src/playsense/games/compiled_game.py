@@ -76,9 +76,8 @@ class CompiledGame(TurnRules):
         )
         super().__init__(calls, compiled=True, max_moves=max_moves, horizon=horizon)
         self.name = name or f"{apply.__module__}:game"
-        self._first, self._show, self._places = first, show, places
-        self._traits, self.declares_chance = traits, has_chance
-        self._winning_line = winning_line
+        self._first, self._show, self._winning_line = first, show, winning_line
+        self.given_places, self.given_traits, self.declares_chance = places, traits, has_chance
 
     @functools.cached_property
     def fingerprint(self) -> str:
@@ -92,10 +91,10 @@ class CompiledGame(TurnRules):
         return self._show(state)
 
     def places(self, moves: Ints) -> Floats | None:
-        return self._places(moves) if self._places else None
+        return self.given_places(moves) if self.given_places else None
 
     def traits(self, state: Ints, mover: int, moves: Ints) -> Floats | None:
-        return self._traits(state, mover, moves) if self._traits else None
+        return self.given_traits(state, mover, moves) if self.given_traits else None
 
     def winning_line(self, state: Ints) -> list[tuple[int, int]]:
         return self._winning_line(state) if self._winning_line else []

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playsense.arrays import sorting_order
+from playsense.arrays import appended, picked, sorting_order
 from playsense.compiled import Floats, Ints, Stream, random_index
 from playsense.errors import InputError
 from playsense.rules import CHANCE, LONGEST_GAME, OVER, Rules, State, count_moves
@@ -86,7 +86,7 @@ def legal_moves(rules: TurnRules, board: FlatBoard) -> Ints:
     if board.mover == OVER:
         return np.zeros(0, np.int64)
     listed = _listed_moves(rules, board)
-    moves = listed[sorting_order(listed)]
+    moves = picked(listed, sorting_order(listed))
     if moves[0] < 0:
         raise InputError("The rules gave a negative move. Moves are numbered from 0 up.")
     return moves
@@ -99,7 +99,7 @@ def play_move(rules: TurnRules, board: FlatBoard, move: int) -> FlatBoard:
     mover = max(rules.calls.apply(board.state, move), OVER)
     if mover > CHANCE:
         raise InputError("The rules named a mover that is not 0, 1, 2 (chance) or -1 (over).")
-    return FlatBoard(board.state, mover, np.append(board.moves, move))
+    return FlatBoard(board.state, mover, appended(board.moves, move))
 
 
 def roll_dice(rules: TurnRules, board: FlatBoard, stream: Stream) -> FlatBoard:

@@ -1,12 +1,31 @@
-"""Why a move of a game without a running score was a mistake, and what to practise."""
+"""Which of a player's moves were the worst, why, and what to practise.
+
+The portable build compiles the functions over verdicts.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from playsense.decision import Choice
+from playsense.compiled import Floats, Ints, Record, Records
 
+MISTAKES_LISTED = 5
+NOTICEABLE = 0.2  # a smaller loss of value could be the search's noise
 _CLEAR = 0.3  # a position is clearly good or bad from here, where a win is 1 and a loss −1
+
+VERDICT = np.dtype(
+    [
+        ("better", np.int64),  # the index of the best move
+        ("regret", float),
+        ("noticeable", bool),
+        ("made", np.int64),  # what was proved of the move, as in `Decision.forced`
+        ("best", np.int64),
+        ("did", float),  # the value of the move
+        ("could", float),
+        ("fatal", bool),  # it was the last mistake before the game was proven to be lost
+    ]
+)
+"""One of the player's moves, beside the best that they had."""
 
 _WINS = "Before each move, look for one that wins on the spot."
 _THREATS = "Before each move, check whether it lets the opponent win with their reply."
@@ -21,32 +40,79 @@ class Lesson(NamedTuple):
     practice: str
 
 
-def lesson_of(choice: Choice, *, fatal: bool) -> Lesson:
-    """`fatal` says that it was the last mistake before the game was proven to be lost."""
-    made, best = proofs(choice)
+LESSONS = (
+    Lesson("missed a win on the spot", _WINS),
+    Lesson("let the opponent win at once", _THREATS),
+    Lesson("let the opponent force a win in {} moves", _THEIR_TRAPS),
+    Lesson("missed a forced win in {} moves", _OWN_TRAPS),
+    Lesson("was the last mistake before the game was lost", _POSITION),
+    Lesson("gave up a clear advantage", _POSITION),
+    Lesson("gave the opponent a clear advantage", _POSITION),
+    Lesson("weakened your position", _POSITION),
+)
+_MISSED_WIN, _LET_WIN, _TRAPPED, _MISSED_TRAP, _FATAL, _GAVE_UP, _GAVE_AWAY, _WEAKENED = range(8)
+
+
+def judge(
+    verdict: Record, quality: Floats, lead: float, forced: Ints, chosen: int, noticeable: float
+) -> None:
+    better = quality.argmax()
+    verdict["better"], verdict["regret"] = better, quality[better] - quality[chosen]
+    verdict["noticeable"] = verdict["regret"] > noticeable
+    verdict["made"], verdict["best"] = forced[chosen], forced[better]
+    verdict["did"], verdict["could"] = lead + quality[chosen], lead + quality[better]
+
+
+def worst_moves(verdicts: Records, lost: bool) -> Ints:
+    """Return the places of the verdicts to list, and mark the fatal one.
+
+    The move that lost a game comes first, however little hope there was before it.
+    """
+    places, count = np.empty(MISTAKES_LISTED, np.int64), 0
+    listed, fatal = np.zeros(len(verdicts), np.bool_), _fatal(verdicts) if lost else -1
+    if fatal >= 0:
+        verdicts[fatal]["fatal"] = listed[fatal] = True
+        places[0], count = fatal, 1
+    while count < MISTAKES_LISTED:
+        worst = _worst_unlisted(verdicts, listed, True)
+        if worst < 0 and lost and not count:
+            worst = _worst_unlisted(verdicts, listed, False)
+        if worst < 0:
+            break
+        places[count], listed[worst] = worst, True
+        count += 1
+    return places[:count]
+
+
+def _fatal(verdicts: Records) -> int:
+    last, proven_lost = -1, False
+    for place in range(len(verdicts)):
+        proven_lost |= verdicts[place]["made"] < 0
+        if verdicts[place]["regret"] > 0 and verdicts[place]["best"] >= 0:
+            last = place
+    return last if proven_lost else -1
+
+
+def _worst_unlisted(verdicts: Records, listed: Record, only_noticeable: bool) -> int:
+    worst, regret = -1, 0.0
+    for place in range(len(verdicts)):
+        wanted = not listed[place] and (verdicts[place]["noticeable"] or not only_noticeable)
+        if wanted and verdicts[place]["regret"] > regret:
+            worst, regret = place, verdicts[place]["regret"]
+    return worst
+
+
+def lesson_of(verdict: Record) -> tuple[int, int]:
+    """Return a place in `LESSONS`, and the number for its `{}`. The game has no running score."""
+    made, best = verdict["made"], verdict["best"]
     if best == 1:
-        return Lesson("missed a win on the spot", _WINS)
-    if made == -2:
-        return Lesson("let the opponent win at once", _THREATS)
+        return _MISSED_WIN, 0
     if made < 0:
-        return Lesson(f"let the opponent force a win in {-made // 2} moves", _THEIR_TRAPS)
+        return _LET_WIN if made == -2 else _TRAPPED, -made // 2
     if best > 0 and not made:
-        return Lesson(f"missed a forced win in {(best + 1) // 2} moves", _OWN_TRAPS)
-    if fatal:
-        return Lesson("was the last mistake before the game was lost", _POSITION)
-    could, did = choice.decision.projected[[best_index(choice), choice.index]]
-    if could > _CLEAR >= did:
-        return Lesson("gave up a clear advantage", _POSITION)
-    if did < -_CLEAR <= could:
-        return Lesson("gave the opponent a clear advantage", _POSITION)
-    return Lesson("weakened your position", _POSITION)
-
-
-def best_index(choice: Choice) -> int:
-    return int(choice.decision.quality.argmax())
-
-
-def proofs(choice: Choice) -> tuple[int, int]:
-    """Return what was proved of the move that was made, and of the best one."""
-    forced = np.broadcast_to(choice.decision.forced, len(choice.decision.moves))
-    return int(forced[choice.index]), int(forced[best_index(choice)])
+        return _MISSED_TRAP, (best + 1) // 2
+    if verdict["fatal"]:
+        return _FATAL, 0
+    if verdict["could"] > _CLEAR >= verdict["did"]:
+        return _GAVE_UP, 0
+    return _GAVE_AWAY if verdict["did"] < -_CLEAR <= verdict["could"] else _WEAKENED, 0

@@ -18,7 +18,7 @@ from playsense.search.settings import Budget
 from playsense.skill.evidence import Evidence
 from playsense.skill.skill import Skill
 
-_FORMAT, _MIGRATIONS = "opponent", (lambda state: state | {"unfinished": None},)
+_FORMAT, MIGRATIONS = "opponent", (lambda state: state | {"unfinished": None},)
 
 
 class Opponent(PlayerSession, Generic[MatchOfGame]):
@@ -83,7 +83,9 @@ class Opponent(PlayerSession, Generic[MatchOfGame]):
         """
         unfinished = self._saved_unfinished
         if self._match is not None and not self._match.over:
-            unfinished = self._match.evidence_if_left()
+            # Its signals say all that its turns would, and any language can read them.
+            shown, scale = self._match.evidence_if_left(), self.skill.calibration
+            unfinished = dataclasses.replace(scale.graded(shown) if scale else shown, turns=[])
         state = self._session_state() | {
             "game": self.game.name,
             "rules": self.game.fingerprint,
@@ -91,7 +93,7 @@ class Opponent(PlayerSession, Generic[MatchOfGame]):
             "habits": habits_to_json(self.habits),
             "unfinished": unfinished and dataclasses.asdict(unfinished),
         }
-        return stamped(state, _FORMAT, _MIGRATIONS)
+        return stamped(state, _FORMAT, MIGRATIONS)
 
     @classmethod
     def from_json(cls, state: Json, game: Any, style: Style | None = None) -> "Opponent[Any]":
@@ -100,7 +102,7 @@ class Opponent(PlayerSession, Generic[MatchOfGame]):
         No file loads code, so the game is yours to give, and so is a style of your own.
         """
         game = catalogue.game(game)
-        with restoring(state, _FORMAT, _MIGRATIONS) as state:
+        with restoring(state, _FORMAT, MIGRATIONS) as state:
             if state["game"] != game.name:
                 raise InputError(f"it plays {state['game']}, not {game.name}.")
             opponent: Opponent[Any] = cls(game, skill=Skill(), **state["budget"])

@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+import numpy as np
+
+from playsense.compiled import Record
 from playsense.decision import Choice
-from playsense.matches.lessons import best_index, lesson_of, proofs
+from playsense.matches.lessons import LESSONS, NOTICEABLE, VERDICT, judge, lesson_of, worst_moves
 from playsense.skill.evidence import Evidence
 from playsense.skill.rating import Rating
 
 OutOfReach: TypeAlias = Literal["too strong", "too weak"] | None
 
-MISTAKES_LISTED = 5
+_NOTICEABLE_SHARE = 0.01  # of the greatest lead, in a game with a running score
 
 
 @dataclass(frozen=True)
@@ -71,33 +74,20 @@ class Report:
 
 
 def costliest(choices: Sequence[Choice], *, lost: bool = False) -> tuple[Mistake, ...]:
-    """List the player's worst decisions, leaving out losses that could be the search's noise.
-
-    The move that lost a game is listed first, however little hope there was before it.
-    """
-    by_cost = sorted(choices, key=lambda choice: -choice.regret)
-    listed = [choice for choice in by_cost if choice.regret > _noticeable(choice)]
-    fatal = _fatal(choices) if lost else None
-    if fatal is not None:
-        listed = [fatal, *(choice for choice in listed if choice is not fatal)]
-    elif lost and not listed:
-        listed = [choice for choice in by_cost[:1] if choice.regret]
-    return tuple(_mistake(it, fatal=it is fatal) for it in listed[:MISTAKES_LISTED])
+    """List the player's worst decisions, leaving out losses that could be the search's noise."""
+    verdicts = np.zeros(len(choices), VERDICT)
+    for verdict, choice in zip(verdicts, choices, strict=True):
+        it = choice.decision
+        forced = np.broadcast_to(it.forced, len(it.moves))
+        noticeable = _NOTICEABLE_SHARE * it.scale if it.keeps_score else NOTICEABLE
+        judge(verdict, it.quality, it.lead, forced, choice.index, noticeable)
+    return tuple(_mistake(choices[it], verdicts[it]) for it in worst_moves(verdicts, lost))
 
 
-def _mistake(choice: Choice, *, fatal: bool) -> Mistake:
+def _mistake(choice: Choice, verdict: Record) -> Mistake:
     """A game with a running score has its own words for what went wrong."""
-    better = choice.decision.moves[best_index(choice)]
-    why, practice = ("", "") if choice.decision.keeps_score else lesson_of(choice, fatal=fatal)
-    return Mistake(choice.turn, choice.move, better, choice.regret, why=why, practice=practice)
-
-
-def _fatal(choices: Sequence[Choice]) -> Choice | None:
-    """Return the last mistake that was made before the game was proven to be lost."""
-    if not any(proofs(choice)[0] < 0 for choice in choices):
-        return None
-    return next((it for it in reversed(choices) if it.regret and proofs(it)[1] >= 0), None)
-
-
-def _noticeable(choice: Choice) -> float:
-    return 0.01 * choice.decision.scale if choice.decision.keeps_score else 0.2
+    better, (lesson, moves) = choice.decision.moves[verdict["better"]], lesson_of(verdict)
+    why, practice = ("", "") if choice.decision.keeps_score else LESSONS[lesson]
+    return Mistake(
+        choice.turn, choice.move, better, choice.regret, why=why.format(moves), practice=practice
+    )

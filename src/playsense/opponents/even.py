@@ -60,14 +60,10 @@ def choose_evenly(even: EvenState, stream: Stream, decision: FlatDecision) -> in
     """Steer a running score if the game has one, and otherwise err as the player does."""
     if decision.keeps_score:
         even.steering[0]["keeps_score"] = True
-    if decision.winning >= 0:
-        return decision.winning
-    quality, lead = decision.quality, decision.lead
-    if not decision.keeps_score:
-        scratch = np.empty((3, len(quality)))
-        return choose_fallibly(
-            even.fallible, stream, scratch, quality, lead, decision.forced, decision.oversights
-        )
+    quality, lead, winning = decision.quality, decision.lead, decision.winning
+    if winning >= 0 or not decision.keeps_score:
+        known = decision.forced, decision.oversights
+        return choose_for_result(even, stream, quality, lead, winning, known)
     return steer(
         even.steering,
         stream,
@@ -81,6 +77,21 @@ def choose_evenly(even: EvenState, stream: Stream, decision: FlatDecision) -> in
         decision.progress,
         decision.contested,
     )
+
+
+def choose_for_result(
+    even: EvenState,
+    stream: Stream,
+    quality: Floats,
+    lead: float,
+    winning: int,
+    known: tuple[Ints, Ints],
+) -> int:
+    """Take a win, or else err as the player does. `known` is the proofs and the oversights."""
+    if winning >= 0:
+        return winning
+    scratch = np.empty((3, len(quality)))
+    return choose_fallibly(even.fallible, stream, scratch, quality, lead, known[0], known[1])
 
 
 def played_strength(even: EvenState) -> tuple[float, float]:

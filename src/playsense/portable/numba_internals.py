@@ -165,7 +165,7 @@ class _Callee:
     """A function that compiled code calls. Text in quotes reaches it as a `Value`."""
 
     def __init__(self, function: Function) -> None:
-        self.function = function
+        self.function = getattr(function, "counterpart", function)  # see `compiled_as`
 
     def signature(self, arguments: Any, keywords: Any) -> Any:
         def given(place: int, parameter: Any, kind: Any) -> Any:

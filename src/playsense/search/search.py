@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playsense.arrays import compiled_as, sorting_order
+from playsense.arrays import compiled_as, picked, sorting_order
 from playsense.compiled import Floats, Ints, Stream, random_bits
 from playsense.decision import Decision
 from playsense.rules import LIVELINESS, MEASURES, TRADE, TRADE_SQUARED, Rules, State, count_moves
@@ -65,7 +65,7 @@ def search_moves(
     shuffled = space.nodes[1 : count + 1]["move"]
     places, values, forced = sorting_order(shuffled), np.empty(count), np.empty(count, np.int64)
     value_moves(space.nodes, space.walk, places, values, forced)
-    return MoveValues(shuffled[places], values, forced, simulations)
+    return MoveValues(picked(shuffled, places), values, forced, simulations)
 
 
 def _spend_directly(rules: Rules, space: Workspace, root: State, scratch: State, least: int) -> int:

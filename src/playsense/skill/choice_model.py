@@ -38,6 +38,11 @@ class FlatChoiceModel(NamedTuple):
     """How many each layer has."""
 
 
+def weight_count(traits: int, units: int) -> int:
+    """`traits` are the game's, and `units` those of the last hidden layer."""
+    return 3 * (VALUE_TRAITS + traits + units) + 2
+
+
 def value_traits(counts: Ints, values: Floats, second_opinion: Floats, forced: Ints) -> Table:
     """Return a row for each move of many turns, end to end. `counts` are the turns' lengths."""
     # Anyone sees a win in one, and only the strong see one in five.
@@ -122,7 +127,7 @@ class ChoiceModel:
 
     def __post_init__(self) -> None:
         units = self._layers[-1].shape[1] if self.hidden else 0
-        if len(self.weights) != (wanted := 3 * (VALUE_TRAITS + self.traits + units) + 2):
+        if len(self.weights) != (wanted := weight_count(self.traits, units)):
             raise InputError(f"its choice model does not have {wanted} weights.")
         if bool(self.traits) != bool(self.without_traits and not self.without_traits.traits):
             raise InputError("its choice model lacks the part for matches without traits.")

@@ -1,15 +1,20 @@
 """What the opponent makes of its player during a match. The portable build compiles these."""
 
+import math
+
 import numpy as np
 
+from playsense.arrays import picked
 from playsense.compiled import Floats, Ints, Record, Records
 from playsense.decision import SOUND
 from playsense.games.turns import FlatBoard
 from playsense.opponents.fallible import note_move, note_oversights
 from playsense.opponents.strength import move_chances
+from playsense.skill.evidence import Kind
 
 NO_MOVE = -1
 SIZING_STRENGTH = 0.0  # a stranger's moves are valued by the usual search
+KINDS: tuple[Kind, ...] = ("recorded", "first", "settled")
 
 
 def side_of_player(board: FlatBoard, player_first: bool) -> int:
@@ -30,7 +35,7 @@ def size_up(fallibles: Records, quality: Floats, marks: Ints, chosen: int) -> No
     considered, place = _considered(marks, chosen), 0
     while considered[place] != chosen:
         place += 1
-    note_move(fallibles, quality[considered], place, np.empty(len(considered)))
+    note_move(fallibles, picked(quality, considered), place, np.empty(len(considered)))
 
 
 def _considered(marks: Ints, chosen: int) -> Ints:
@@ -52,3 +57,12 @@ def players_outlook(values: Floats, can_win: bool, strength: float, players_turn
     if not can_win:
         value = move_chances(values, min(max(strength, 0.0), 1.0), np.empty(len(values)))
     return value if players_turn else -value
+
+
+def kind_of_match(whole: bool, levelling: float) -> int:
+    """Return a place in `KINDS`. `whole` says that the even opponent played it to the end."""
+    return (1 if levelling else 2) if whole else 0
+
+
+def length_signal(board: FlatBoard) -> float:
+    return math.log(len(board.moves))

@@ -1,7 +1,6 @@
 """A match of a turn-based game between a player and our opponent."""
 
 import dataclasses
-import math
 
 import numpy as np
 
@@ -18,16 +17,19 @@ from playsense.search.settings import Budget
 from playsense.skill.evidence import Evidence, effort_signals
 from playsense.turns.evaluators import Evaluators
 from playsense.turns.following import (
+    KINDS,
     NO_MOVE,
     SIZING_STRENGTH,
     can_size_up,
+    kind_of_match,
+    length_signal,
     players_outlook,
     side_of_player,
     size_up,
     watch_move,
 )
 from playsense.turns.oversights import count_oversights, oversights
-from playsense.turns.review import LIVE_CARE, Review, evidence_of_review, review_moves
+from playsense.turns.review import LIVE_CARE, Review, evidence_of_review, review_care, review_moves
 
 
 class TurnMatch(Match):
@@ -98,16 +100,15 @@ class TurnMatch(Match):
         if not self.session.skill.wants_signals:
             return bare
         own = evidence_of_review(self._review(), result)
+        kind = KINDS[kind_of_match(self._whole, bare.levelling)]
         own = dataclasses.replace(
-            own, strength=bare.strength, levelling=bare.levelling, oversights=bare.oversights
+            own, strength=bare.strength, levelling=bare.levelling, oversights=counts, kind=kind
         )
-        if self.terms.style != "even" or not self.board.over:
+        if not self._whole:
             return own
         signals = own.signals | effort_signals(self.decisions)
-        signals["length"] = math.log(len(self.board.moves))
-        return dataclasses.replace(
-            own, signals=signals, kind="first" if bare.levelling else "settled"
-        )
+        signals["length"] = length_signal(self.board.flat)
+        return dataclasses.replace(own, signals=signals)
 
     def review(self) -> list[Choice]:
         return self._review()[0]
@@ -142,11 +143,14 @@ class TurnMatch(Match):
                 self._evaluator = evaluators.for_play(strength, self._budget, self.stream)
         self._players_last_move = move
 
+    @property
+    def _whole(self) -> bool:
+        return self.terms.style == "even" and self.board.over
+
     def _review(self) -> Review:
         moves = self.board.moves
         if self._reviewed[0] != len(moves):
-            care = LIVE_CARE if self.terms.style == "even" and self.board.over else 1
-            rules, side = self.board.rules, self.player_side
+            rules, side, care = self.board.rules, self.player_side, review_care(self._whole)
             self._reviewed = (
                 len(moves),
                 review_moves(rules, self._evaluators, moves, side, care=care),

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from playsense.arrays import appended
 from playsense.compiled import Ints
 from playsense.decision import IGNORES_THREAT, OPENS_WIN, OVERSIGHTS, SOUND
 from playsense.games.turns import FlatBoard, TurnRules, legal_moves
@@ -68,7 +69,7 @@ def _dangerous_replies(rules: TurnRules, board: FlatBoard, moves: Ints) -> Ints:
     for index in range(0, len(moves), step):
         for reply in listed[: _count_replies(calls, board, int(moves[index]), after, listed)]:
             if _wins(calls, 1 - board.mover, after, int(reply), scratch) and reply not in found:
-                found = np.append(found, reply)
+                found = appended(found, reply)
     return found
 
 

@@ -16,7 +16,13 @@ Review: TypeAlias = list[list[Choice]]
 """A side's choices as each evaluator saw them. The first is the most trustworthy."""
 
 LIVE_CARE = 2  # a live match is reviewed with twice the budget of a recorded one
+VIEWS = OWN, OWN + "second_"  # what the names of each view's signals begin with
 _STEPS_IN_ONE = 1000.0  # a turn's values are stored to three decimals
+
+
+def review_care(whole: bool) -> int:
+    """A match that the even opponent did not play to the end is read as a recorded one."""
+    return LIVE_CARE if whole else 1
 
 
 def has_choice(rules: TurnRules, board: FlatBoard, side: int) -> bool:
@@ -50,7 +56,7 @@ def review_moves(
 
 def evidence_of_review(review: Review, result: float | None) -> Evidence:
     first, second = review[0], review[-1]
-    signals = prefixed(OWN, move_signals(first) | prefixed("second_", move_signals(second)))
+    signals = prefixed(VIEWS[0], move_signals(first)) | prefixed(VIEWS[1], move_signals(second))
     turns = [
         reviewed_turn(one.decision, other.decision, one.index)
         for one, other in zip(first, second, strict=True)

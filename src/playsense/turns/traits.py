@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from playsense.arrays import sorting_order
+from playsense.arrays import appended, sorting_order
 from playsense.compiled import Floats, Ints
 from playsense.errors import InputError
 from playsense.games.turns import FlatBoard, TurnRules, legal_moves
@@ -32,7 +32,7 @@ def move_traits(rules: TurnRules, board: FlatBoard) -> Floats:
 
 def distances(rules: TurnRules, moves: Ints, other: int) -> Floats:
     """Return how many steps each move is from another. Without a board, all are equally far."""
-    places = _places(rules, np.append(moves, other))
+    places = _places(rules, appended(moves, other))
     if not places.shape[1]:
         return np.full(len(moves), _FAR)
     return _steps(places[:-1], places[-1])

@@ -92,10 +92,10 @@ def _scale():
     return playsense.calibrate_from_log(log, elos)
 
 
-def _changed(saved, path, value):
+def changed(saved, path, value):
     key, *rest = path
     copy = saved.copy()
-    copy[key] = _changed(saved[key], rest, value) if rest else value
+    copy[key] = changed(saved[key], rest, value) if rest else value
     return copy
 
 
@@ -210,5 +210,5 @@ def _damage(recording):
         (*model, "correlations", [[1.0]]),
         (*model, "correlations", 0, 1, 9.0),
     ]:
-        assert recording.load(Matcher, _changed(saved, path, value)) is None
+        assert recording.load(Matcher, changed(saved, path, value)) is None
     assert recording.load(Matcher, {key: saved[key] for key in saved if key != "started"}) is None

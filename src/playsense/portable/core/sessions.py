@@ -87,7 +87,7 @@ def put_challenge(terms: FlatChallenge) -> None:
     number_entry("target", terms.target)
     number_entry("floor", terms.floor)
     number_entry("ceiling", terms.ceiling)
-    _entry_or_null("strength", terms.strength)
+    entry_or_null("strength", terms.strength)
     close()
 
 
@@ -107,7 +107,7 @@ def record(
 
 def report_entries(session: Session, evidence: FlatEvidence, hva: float) -> None:
     """Write into an open map what the match that was just recorded says."""
-    _entry_or_null("result", evidence.result)
+    entry_or_null("result", evidence.result)
     number_entry("hva", hva)
     put("rating")
     _put_rating(session.skills[0])
@@ -120,8 +120,8 @@ def report_entries(session: Session, evidence: FlatEvidence, hva: float) -> None
 def _put_rating(skill: Any) -> None:
     open_map()
     number_entry("elo", skill.elo)
-    _entry_or_null("low", skill.low)
-    _entry_or_null("high", skill.high)
+    entry_or_null("low", skill.low)
+    entry_or_null("high", skill.high)
     close()
 
 
@@ -135,7 +135,7 @@ def _put_reach(session: Session) -> None:
         put_null()
 
 
-def _entry_or_null(name: Value, number: float) -> None:
+def entry_or_null(name: Value, number: float) -> None:
     put(name)
     if math.isfinite(number):
         put_number(number)
