@@ -67,12 +67,8 @@ def _leaving(recording, cls, luck):
         play(opponent, luck, moves, _searching(opponent, 10))
         if not opponent.over:
             opponent.leave()
-            endings.add(
-                (
-                    opponent.report()["result"],
-                    bool(opponent.model.match.report().evidence.decisions),
-                )
-            )
+            evidence = opponent.model.match.report().evidence
+            endings.add((opponent.report()["result"], bool(evidence.decisions)))
     assert endings >= {(None, False), (None, True), (0, True)}
     opponent = recording.new(cls, seed=8, stepwise=False)
     for moves in 2, 10:
@@ -94,7 +90,7 @@ def _leaving(recording, cls, luck):
 def _refusals(recording, cls, luck):
     for terms in {"target": 1}, {"simulations": 0}, {"simulations": 1.5}, {"simulations": 10**9}:
         assert recording.new(cls, seed=1, **terms) is None
-    opponent = recording.new(cls, strength=-1, simulations=20, seed=1, stepwise=False)
+    opponent = recording.new(cls, strength=1, simulations=300, seed=1, stepwise=False)
     scale = opponent.model.session.skill.calibration.to_json()
     other = Calibration.from_json(scale | {"game": "chess"})
     assert recording.new(cls, calibration=other, seed=1) is None
@@ -104,9 +100,11 @@ def _refusals(recording, cls, luck):
         opponent.play(move)
     opponent.reply(), opponent.report()
     opponent.play(3), opponent.play(3)
-    while 3 in opponent.legal_moves() or opponent.turn == "opponent":
-        play(opponent, luck, 1, lambda moves: 3)
-    opponent.play(3)  # if the column is full or the match is over
+    choose = _searching(opponent, 300)
+    while len(opponent.legal_moves()) == 7 or opponent.turn == "opponent":
+        play(opponent, luck, 1, choose)
+    assert opponent.turn == "player"
+    opponent.play(min(set(range(7)) - set(opponent.legal_moves())))  # a full column
     play(opponent, luck)
     opponent.play(0), opponent.reply(), opponent.resign(), opponent.leave()
     opponent.board(), opponent.report()

@@ -82,6 +82,17 @@ Block *NRT_MemInfo_alloc_aligned(int64_t size, uint32_t alignment) {
 
 void *NRT_MemInfo_data_fast(Block *block) { return block->data; }
 
+/* Numba's `reshape` calls this for the new strides. It returns 0 unless the array is in C's order. */
+int numba_attempt_nocopy_reshape(int64_t axes, const int64_t *shape, const int64_t *strides,
+                                 int64_t new_axes, const int64_t *new_shape, int64_t *new_strides,
+                                 int64_t item_size, int in_fortran_order) {
+    for (int64_t stride = item_size; axes-- && stride; stride *= shape[axes])
+        if (shape[axes] > 1 && strides[axes] != stride) return 0;
+    for (int64_t stride = item_size; new_axes--; stride *= new_shape[new_axes])
+        new_strides[new_axes] = stride;
+    return !in_fortran_order;
+}
+
 void *playsense_next_state(int32_t size) {
     running->next_state = calloc(1, sizeof(Block) + size);
     if (!running->next_state) return say(no_memory), NULL;
