@@ -114,17 +114,25 @@ def _translate(
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.nrt, flags.forceinline, flags.error_model = allocates, inline, "numpy"
-    target = _target()
+    target = quick_target()
     library = _Subroutine(target.codegen(), function.__qualname__)
     body = compiler.compile_extra(
-        target.typing_context, target, function, arguments, returns, flags, {}, library, _Pipeline
+        target.typing_context,
+        target,
+        function,
+        arguments,
+        returns,
+        flags,
+        {},
+        library,
+        QuickPipeline,
     )
     body.fndesc.typemap = body.fndesc.calltypes = None  # these hold most of the memory
     return body._replace(type_annotation="", metadata={})
 
 
 @functools.cache
-def _target() -> Any:
+def quick_target() -> Any:
     """Return Numba's own context, but with operators that remember their signatures."""
     typing_context = copy.copy(cpu_target.typing_context)
     typing_context._lookup_global = _look_up
@@ -227,7 +235,7 @@ class _Passes(compiler_machinery.PassManager):  # type: ignore[misc]
         step.run_pass(state)  # without the event for profilers, which spells out every type
 
 
-class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]
+class QuickPipeline(compiler.CompilerBase):  # type: ignore[misc]
     """Numba's usual passes, less those for features that playsense does not use."""
 
     def define_pipelines(self) -> list[Any]:

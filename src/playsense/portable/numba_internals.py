@@ -7,6 +7,7 @@ count references, since runtime.c frees memory by the call.
 """
 
 import functools
+import gc
 import hashlib
 import inspect
 from collections.abc import Callable, Sequence
@@ -34,6 +35,7 @@ from numba.extending import (
     register_model,
 )
 
+from playsense.compiler import QuickPipeline, quick_target
 from playsense.errors import InputError
 from playsense.portable.encoding import HEADER, Constant, encoded
 
@@ -217,17 +219,19 @@ _FAILURES: list[str] = []  # the first is the innermost function's, which is the
 
 @functools.cache
 def _lowered(function: Function, arguments: tuple[Any, ...]) -> Any:
-    typing, target = cpu_target.typing_context, cpu_target.target_context
+    target = quick_target()
     library = _Library(target.codegen(), function.__qualname__)
     library.small = function.__module__.startswith("playsense.portable.")
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.nrt, flags.error_model = True, "numpy"
     # What reads a stranger's input, and a user's own rules, must not go out of bounds.
-    flags.boundscheck = library.small or not function.__module__.startswith("playsense.")
+    ours = function.__module__.startswith("playsense.")
+    flags.boundscheck = library.small or not ours
+    pipeline = QuickPipeline if ours else compiler.Compiler
     try:
         result = compiler.compile_extra(
-            typing, target, function, arguments, None, flags, {}, library
+            target.typing_context, target, function, arguments, None, flags, {}, library, pipeline
         )
     except NumbaError as error:
         _FAILURES.append(f"{function.__module__}.{function.__name__} does not compile. {error}")
@@ -332,6 +336,7 @@ def _add_entry(module: Any, symbol: str, function: Function, state: Any, *, meth
 def lower_class(constructors: dict[str, Function], methods: dict[str, Function]) -> bytes:
     """Return unoptimised LLVM bitcode, in which each function is an entry with the given symbol."""
     _take_over()
+    gc.disable()  # the process is short, and collecting would only slow it
     context = cpu_target.target_context
     module = context.create_module("entries")
     try:
