@@ -91,6 +91,15 @@ def test_an_offer_that_is_edited_in_place_is_read_afresh():
     assert set(shares(bandit, 100)) == {"a", "b"}
 
 
+def test_a_long_offer_of_few_arms_and_a_refused_one_leave_no_trace():
+    bandit = UCB1(["a", "b"], seed=1)
+    assert bandit.choose(["a"] * 1000) == "a"
+    with pytest.raises(InputError):
+        bandit.choose(["b", {}])
+    assert bandit.choose(["b"]) == "b"
+    assert bandit.choose([np.str_("a"), "".join(["a"])]) == "a"
+
+
 def ucb1(rewards, t):
     return np.mean(rewards) + math.sqrt(2 * math.log(t) / len(rewards))
 

@@ -10,13 +10,13 @@ from typing import ClassVar, Self, cast
 import numba
 import numpy as np
 
-from playsense.compiled import Ints, new_stream
+from playsense.compiled import Records, new_stream
 from playsense.errors import InputError
 from playsense.saving import Json, Saveable
 from playsense.taste import bandit_rules as rules
+from playsense.taste.bandit_offers import OBJECT, UNKNOWN, choose_named
 
 MAX_ARMS = 100_000
-_OFFERS_KEPT = 256
 _RULE_NAMES = (  # as saved, in the order of their numbers
     "greedy", "optimistic greedy", "decreasing", "ucb1", "ucb1 tuned", "authors' ucb1 tuned",
     "thompson",
@@ -44,23 +44,29 @@ class Bandit(Saveable):
         self._rule = self._RULES[0]
         self._epsilon = 0.0
         self._stream = new_stream(seed)
-        self._names: list[str] = []
+        self._names: tuple[str, ...] = ()
         self._numbers: dict[str, int] = {}
         self._arms = np.zeros(0, rules.ARM)
-        self._offers: dict[object, Ints] = {}
+        self._scratch = np.zeros(0, np.int64)
         self._choose, self._reward = _entry_points()
         self._add(arms)
 
     def choose(self, available: Collection[str] | None = None) -> str:
         """Return the arm to pull, out of those available; by default, out of all."""
-        offer = tuple(available) if type(available) is list else available
-        try:
-            numbers = self._offers.get(offer)
-        except TypeError:  # a set, say
-            numbers = None
-        if numbers is None:
-            numbers = self._number(offer)
-        number = self._choose(self._arms, numbers, self._rule, self._epsilon, self._stream)
+        if available is None:
+            offer = self._names
+        elif type(available) is list or type(available) is tuple:
+            offer = tuple(available)
+        else:
+            offer = tuple(sorted(self._add(available)))  # a set's order differs from run to run
+        number = self._choose(
+            offer, len(offer), available is None, self._numbers, self._scratch,
+            self._arms, self._rule, self._epsilon, self._stream,
+        )  # fmt: skip
+        if number == UNKNOWN:
+            if not self._add(offer):
+                raise InputError("No arm is available.")
+            return self.choose(offer)
         return self._names[number]
 
     def update(self, arm: str, reward: float) -> None:
@@ -82,21 +88,6 @@ class Bandit(Saveable):
             for name, (pulls, rewards, _) in zip(self._names, self._arms.tolist(), strict=True)
         }
 
-    def _number(self, offer: Iterable[str] | None) -> Ints:
-        """Number an offer's arms, and remember the result: the same offers tend to come again."""
-        if type(offer) is not tuple and offer is not None:
-            offer = tuple(sorted(self._add(offer)))  # a set's order differs from run to run
-        try:
-            known = set(map(self._numbers.__getitem__, self._names if offer is None else offer))
-        except (KeyError, TypeError):
-            return self._number(self._add(offer or ()))
-        if not known:
-            raise InputError("No arm is available.")
-        if len(self._offers) >= _OFFERS_KEPT:
-            self._offers.clear()
-        numbers = self._offers[offer] = np.fromiter(known, np.int64, len(known))
-        return numbers
-
     def _add(self, arms: Iterable[str]) -> tuple[str, ...]:
         if isinstance(arms, str) or not isinstance(arms, Iterable):
             raise InputError(f"Give the arms as a list of names, not {arms!r}.")
@@ -106,11 +97,15 @@ class Bandit(Saveable):
         if new := sorted(set(names).difference(self._numbers)):
             if len(self._names) + len(new) > MAX_ARMS:
                 raise InputError(f"A bandit can have at most {MAX_ARMS:,} arms.")
-            self._numbers.update((name, n) for n, name in enumerate(new, len(self._names)))
-            self._names += new
-            self._arms = np.concatenate([self._arms, np.zeros(len(new), rules.ARM)])
-            self._offers.pop(None, None)
+            self._extend(new, np.zeros(len(new), rules.ARM))
         return names
+
+    def _extend(self, names: list[str], arms: Records) -> None:
+        first = len(self._names)
+        self._scratch = np.zeros(2 * (first + len(names)), np.int64)
+        self._arms = np.concatenate([self._arms, arms])
+        self._names += tuple(names)
+        self._numbers.update((name, number) for number, name in enumerate(names, first))
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self).from_json, (self.to_json(),)
@@ -138,9 +133,8 @@ class Bandit(Saveable):
         for name, pulls, rewards, squares in state["arms"]:
             if not 0 <= squares <= rewards <= pulls < 2**53:
                 raise ValueError(f"the record of {name!r} is impossible")
-        bandit._names = [str(name) for name, *_ in state["arms"]]
-        bandit._numbers = {name: number for number, name in enumerate(bandit._names)}
-        bandit._arms = np.array([tuple(arm) for _, *arm in state["arms"]], rules.ARM)
+        arms = np.array([tuple(arm) for _, *arm in state["arms"]], rules.ARM)
+        bandit._extend([str(name) for name, *_ in state["arms"]], arms)
         return bandit
 
 
@@ -218,6 +212,7 @@ def _checked(value: float, name: str, most: float) -> float:
 def _entry_points() -> tuple[Callable[..., int], Callable[..., None]]:
     """Bind the kernels to their types once, and save finding the types on every call."""
     arms = numba.from_dtype(rules.ARM)[::1]
-    choose = (arms, numba.int64[::1], numba.int64, numba.float64, numba.uint64[::1])
+    offer = (OBJECT, numba.int64, numba.boolean, OBJECT, numba.int64[::1])
+    choose = (*offer, arms, numba.int64, numba.float64, numba.uint64[::1])
     reward = (arms, numba.int64, numba.float64)
-    return rules.choose_arm.compile(choose), rules.reward_arm.compile(reward)  # type: ignore[attr-defined]
+    return choose_named.compile(choose), rules.reward_arm.compile(reward)  # type: ignore[attr-defined]
