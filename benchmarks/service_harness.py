@@ -53,6 +53,8 @@ class Server:
             self._process.communicate()
 
     def cpu_seconds(self):
+        if sys.platform == "linux":  # each process's CPU clock, which is finer than psutil's 10 ms
+            return sum(time.clock_gettime(~process.pid << 3 | 2) for process in self._family())
         return sum(sum(process.cpu_times()[:2]) for process in self._family())
 
     def database_cpu_seconds(self):

@@ -8,6 +8,7 @@ from playsense.groups.learners import Learner
 from playsense.groups.plans import Plan
 from playsense.storage.errors import NotFoundError
 from tests.groups.test_classes import matches
+from tests.profiles.exports import exported_player
 
 
 @pytest.fixture(autouse=True)
@@ -45,7 +46,7 @@ def test_the_next_step_notices_who_has_not_begun_and_who_has_stopped(store):
     assert "not played this game yet" in learner_detail(store, "c", "p").next_step
     play(store, "", "")
     assert "Let them play on" in learner_detail(store, "c", "p").next_step
-    export = players.export_player(store, "p").model_dump(mode="json")
+    export = exported_player(store, "p")
     for event in export["records"][0]["events"]:
         event["at"] = "2020-01-01T00:00:00.000Z"
     store.delete("p")

@@ -15,6 +15,7 @@ from playsense.groups.learners import Learner
 from playsense.groups.plans import Plan
 from playsense.storage.errors import ConflictError
 from tests.groups.test_classes import matches
+from tests.profiles.exports import exported_player
 
 WIN, LOSS = matches([(1.0, 1), (0.0, 0)])
 
@@ -61,7 +62,7 @@ def test_later_matches_count_for_the_later_class_alone(store):
         assert (len(later.curve), later.learner.went_on_to) == (5, None)
 
     check()
-    exported = players.export_player(store, "2").model_dump(mode="json")
+    exported = exported_player(store, "2")
     store.delete("2")
     players.import_player(store, exported)
     check()

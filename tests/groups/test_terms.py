@@ -7,6 +7,7 @@ from playsense.groups.learners import Learner
 from playsense.groups.plans import Plan
 from playsense.groups.roster import read_roster
 from playsense.storage.errors import ConflictError, ErasedError
+from tests.profiles.exports import exported_player
 
 WIN = {"type": "match", "target": 0.5, "evidence": {"result": 1, "strength": 1.0}}
 SPRING = b"id,name,group\n1,Zo\xc3\xab Ash,A\n2,Li Wu,A\n"
@@ -99,15 +100,15 @@ def test_a_session_of_the_earlier_learner_does_not_reach_the_newcomer(store, lin
 
 
 def test_an_export_keeps_both_classes_and_does_not_join_a_namesake_of_its_id(store, links):
-    other = players.export_player(store, "2").model_dump()
+    other = exported_player(store, "2")
     classes.add_learners(store, "autumn", read_roster(AUTUMN), "by_name")
     with pytest.raises(ConflictError, match="may be someone else"):
         players.import_player(store, other)
-    exported = players.export_player(store, "1")
+    exported = exported_player(store, "1")
     store.delete("1")
-    players.import_player(store, exported.model_dump())
-    assert players.export_player(store, "1") == exported
-    assert (exported.learner.class_id, len(exported.earlier_classes)) == ("autumn", 1)
+    players.import_player(store, exported)
+    assert exported_player(store, "1") == exported
+    assert (exported["learner"]["class_id"], len(exported["earlier_classes"])) == ("autumn", 1)
 
 
 @pytest.mark.parametrize(("choice", "games"), [(None, {"g": 1}), ("fresh", {})])

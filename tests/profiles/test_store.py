@@ -1,7 +1,7 @@
 import dataclasses
-import json
 import random
 import sqlite3
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -21,6 +21,7 @@ from playsense.storage import migrations, schema
 from playsense.storage.errors import ConflictError, NotAllowedError, StorageError
 from playsense.story import Story
 from playsense.story.managers import TasteManager
+from tests.profiles.exports import exported_player, exported_profile
 
 KINDS = ["look", "talk", "read", "eat"]
 
@@ -91,7 +92,7 @@ def test_a_learners_ids_are_their_own_also_after_an_import(store):
 
     learners(choice(1, "read"))
     assert not store.record("g", "p", choice(1))[0].duplicate
-    exported = players.export_player(store, "p").model_dump()
+    exported = exported_player(store, "p")
     store.delete("p")
     assert players.import_player(store, exported) == 2
     assert (
@@ -151,7 +152,7 @@ def test_reads_change_nothing(store):
     store.record("g", "p", *varied_events(20))
     before = everything(store)
     store.profile("g", "p").taste.observe(KINDS, "eat")
-    store.profile("g", "stranger"), store.curve("g", "p"), players.export_player(store, "p")
+    store.profile("g", "stranger"), store.curve("g", "p"), exported_player(store, "p")
     assert everything(store) == before
 
 
@@ -213,7 +214,7 @@ def test_matches_are_kept_with_habits_and_replay_without_a_search(store, monkeyp
     [name] = store.games("p")
     assert name != "arena"  # as its rounds are shorter
     assert store.profile(name, "p", replay=True).skill.rating() == opponent.rating
-    assert transfer.export_profile(store, name, "p").events[0].decisions
+    assert exported_profile(store, name, "p")["events"][0]["decisions"]
 
 
 def test_a_new_calibration_rates_the_record_again(store, location, tmp_path, monkeypatch):
@@ -275,7 +276,7 @@ def test_export_delete_and_import_give_the_player_back(store, monkeypatch):
     play(store, "connect-four", "p")
     classes.add_learners(store, "c", [classes.Learner(player="p", name="Zoë", group="A")])
     token = tokens.issue_tokens(store, ["p"])["p"]
-    exported = players.export_player(store, "p")
+    exported = exported_player(store, "p")
     states = {game: store.profile(game, "p").state() for game in store.games("p")}
     curve = store.curve("connect-four", "p")
 
@@ -284,18 +285,30 @@ def test_export_delete_and_import_give_the_player_back(store, monkeypatch):
     assert left == {"profiles": 1, "events": 1, "classes": 1}
     assert tokens.token_owner(store, token) is None
 
-    document = json.loads(exported.model_dump_json())
-    assert players.import_player(store, document) == sum(it["events"] for it in states.values())
-    assert players.import_player(store, document) == 0
-    assert players.export_player(store, "p") == exported
+    assert players.import_player(store, exported) == sum(it["events"] for it in states.values())
+    assert players.import_player(store, exported) == 0
+    assert exported_player(store, "p") == exported
     assert {game: store.profile(game, "p").state() for game in states} == states
     assert store.curve("connect-four", "p") == curve
+
+
+def test_an_export_takes_less_memory_than_its_size(store, tmp_path):
+    store.record("g", "p", *map(choice, range(5000)))
+    exported_player(store, "nobody")
+    with (path := tmp_path / "p.json").open("wb") as file:
+        tracemalloc.start()
+        try:
+            assert players.export_player(store, "p", file) == 5000
+            peak = tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+    assert peak < path.stat().st_size
 
 
 def test_an_import_that_is_damaged_or_has_gone_another_way_changes_nothing(store, monkeypatch):
     monkeypatch.setattr(transfer, "_EVENTS_A_PART", 1)
     store.record("g", "p", choice(1), choice(2))
-    document = transfer.export_profile(store, "g", "p").model_dump()
+    document = exported_profile(store, "g", "p")
     store.delete("p")
     store.record("g", "p", choice(1), choice("other"))
     before = everything(store)

@@ -108,6 +108,15 @@ def test_a_player_is_exported_erased_and_imported(server, player, api):
     assert api("/export")["events"] == exported["records"][0]["events"]
 
 
+def test_a_large_export_comes_whole(server, player, api):
+    ids = [f"{number:090}" for number in range(5000)]
+    for start in range(0, len(ids), 1000):
+        api("/choices/batch", {"choices": [*map(choice, ids[start : start + 1000])]})
+    answer = server.http.get(f"/v1/players/{player}/export")
+    assert int(answer.headers["content-length"]) == len(answer.content) > 1_200_000
+    assert [event["event_id"] for event in answer.json()["records"][0]["events"]] == ids
+
+
 def test_many_clients_writing_to_one_player_give_what_the_record_replays_to(server, player):
     def write(client):
         with server.client() as http:

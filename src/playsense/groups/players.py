@@ -1,6 +1,6 @@
 """A player as a whole, with their records and their classes, as one JSON document."""
 
-from typing import Literal
+from typing import IO, Literal
 
 import sqlalchemy as sa
 from pydantic import BaseModel, Field, ValidationError
@@ -15,8 +15,9 @@ from playsense.profiles.transfer import (
     MIGRATIONS,
     ProfileExport,
     Record,
-    export_records,
     import_record,
+    records_of,
+    write_export,
 )
 from playsense.saving import Json, latest_version, restoring
 from playsense.storage.errors import ConflictError
@@ -45,11 +46,11 @@ class PlayerExport(BaseModel):
     )
 
 
-def export_player(store: Store, player: str) -> PlayerExport:
+def export_player(store: Store, player: str, out: IO[bytes]) -> int:
+    """Write a `PlayerExport`, and return how many events it has."""
     player = checked_name(player)
     with store.database.reading() as connection:
-        records = export_records(connection, player)
-        taken_part = _experiments_of(connection, player)
+        records = records_of(connection, player)
         places = [
             Enrolment(
                 player=player,
@@ -61,14 +62,14 @@ def export_player(store: Store, player: str) -> PlayerExport:
             )
             for row in enrolments_of(connection, [player])
         ]
-    latest = places.pop() if places else None
-    return PlayerExport(
-        player=player,
-        learner=latest,
-        earlier_classes=places,
-        records=records,
-        experiments=taken_part,
-    )
+        outline = PlayerExport(
+            player=player,
+            learner=places[-1] if places else None,
+            earlier_classes=places[:-1],
+            records=[Record(game=game, events=[]) for game in records],
+            experiments=_experiments_of(connection, player),
+        )
+        return write_export(outline, records.values(), out)
 
 
 def _experiments_of(connection: sa.Connection, player: str) -> list[Json]:

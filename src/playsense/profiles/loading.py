@@ -17,6 +17,7 @@ from playsense.storage.cache import Cache
 from playsense.storage.schema import events, profiles, snapshots
 
 _CACHE_BYTES = 100_000_000
+_ROWS_AT_ONCE = 500
 
 _IDS: sa.BindParameter[int] = sa.bindparam("ids", expanding=True)
 _SNAPSHOTS = sa.select(snapshots).where(snapshots.c.profile_id.in_(_IDS))
@@ -80,7 +81,7 @@ def snapshot_row(profile_id: int, profile: Profile) -> dict[str, Any]:
 
 def whole_record(connection: sa.Connection, profile_id: int) -> Iterator[Recorded]:
     query = sa.select(events).where(events.c.profile_id == profile_id).order_by(events.c.seq)
-    return map(recorded, connection.execute(query))
+    return map(recorded, connection.execute(query.execution_options(yield_per=_ROWS_AT_ONCE)))
 
 
 def replayed(connection: sa.Connection, head: ProfileRow, scale: Scale) -> Profile:

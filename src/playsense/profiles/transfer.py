@@ -1,9 +1,11 @@
 """A player's events as JSON, out of one database and into another."""
 
-from typing import Annotated, Any, Literal, TypeAlias
+from collections.abc import Collection, Iterator
+from typing import IO, Annotated, Any, Literal, TypeAlias
 
 import sqlalchemy as sa
 from pydantic import BaseModel, ConfigDict, Field, SkipValidation, ValidationError
+from pydantic_core import to_json
 
 from playsense.errors import InputError
 from playsense.profiles.answers import ANSWERS
@@ -12,7 +14,7 @@ from playsense.profiles.fields import Name, Sender, checked_name, describe_error
 from playsense.profiles.loading import whole_record
 from playsense.profiles.store import Store
 from playsense.profiles.writing import Entry
-from playsense.saving import latest_version
+from playsense.saving import Json, latest_version
 from playsense.storage.errors import ConflictError
 from playsense.storage.schema import events, profiles
 
@@ -51,37 +53,42 @@ class ProfileExport(BaseModel):
     events: Events
 
 
-def export_profile(store: Store, game: str, player: str) -> ProfileExport:
+def export_profile(store: Store, game: str, player: str, out: IO[bytes]) -> None:
+    """Write a `ProfileExport`."""
+    outline = ProfileExport(game=checked_name(game), player=checked_name(player), events=[])
     with store.database.reading() as connection:
-        found = export_records(
-            connection, checked_name(player), profiles.c.game == checked_name(game)
-        )
-    return ProfileExport(game=game, player=player, events=found[0].events if found else [])
+        found = records_of(connection, player)
+        write_export(outline, [found[game]] if game in found else [], out)
 
 
-def export_records(
-    connection: sa.Connection, player: str, *only: sa.ColumnElement[bool]
-) -> list[Record]:
+def records_of(connection: sa.Connection, player: str) -> dict[str, Iterator[Json]]:
+    """Return each game's events, as `ExportedEvent` lays them out. They are read when asked for."""
     query = (
         sa.select(profiles)
-        .where(profiles.c.player == player, profiles.c.events > 0, *only)
+        .where(profiles.c.player == player, profiles.c.events > 0)
         .order_by(profiles.c.game)
     )
-    return [
-        Record(
-            game=head.game,
-            events=[
-                ExportedEvent(
-                    **event.model_dump(mode="json"),
-                    at=at,
-                    sender=sender,
-                    answer=answer.model_dump(mode="json", exclude={"event_id", "duplicate"}),
-                )
-                for event, at, answer, sender in whole_record(connection, head.id)
-            ],
-        )
-        for head in connection.execute(query).all()
-    ]
+    return {head.game: _exported(connection, head.id) for head in connection.execute(query)}
+
+
+def _exported(connection: sa.Connection, profile_id: int) -> Iterator[Json]:
+    for event, at, answer, sender in whole_record(connection, profile_id):
+        answered = answer.model_dump(mode="json", exclude={"event_id", "duplicate"})
+        yield event.model_dump(mode="json") | {"at": at, "answer": answered, "sender": sender}
+
+
+def write_export(outline: BaseModel, records: Collection[Iterator[Json]], out: IO[bytes]) -> int:
+    """Write a document, and fill its empty lists of events one event at a time. Return how many."""
+    first, *rest = outline.model_dump_json().encode().split(b'"events":[]', len(records))
+    count = 0
+    out.write(first)
+    for record, after in zip(records, rest, strict=True):
+        out.write(b'"events":[')
+        for place, event in enumerate(record):
+            out.write((b"," if place else b"") + to_json(event, inf_nan_mode="null"))
+            count += 1
+        out.write(b"]" + after)
+    return count
 
 
 def import_record(store: Store, connection: sa.Connection, player: str, record: Record) -> int:

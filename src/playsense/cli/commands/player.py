@@ -38,12 +38,11 @@ def show(name: Player, database: Database = None) -> None:
 def export(name: Player, file: Path, database: Database = None) -> None:
     """Write all that is stored about a player to a JSON file."""
     from playsense.groups.players import export_player
-    from playsense.saving import write_json
+    from playsense.saving import replacing
 
-    with _holding(name, database) as store:
-        exported = export_player(store, name)
-    write_json(file, exported.model_dump(mode="json"))
-    print(f"Wrote {sum(len(record.events) for record in exported.records):,} events to {file}.")
+    with _holding(name, database) as store, replacing(file) as draft, draft.open("wb") as out:
+        count = export_player(store, name, out)
+    print(f"Wrote {count:,} events to {file}.")
 
 
 @player.command("import")

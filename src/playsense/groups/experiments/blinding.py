@@ -11,7 +11,7 @@ from playsense.groups.experiments.design import game_of
 from playsense.groups.experiments.matches import read_players
 from playsense.groups.experiments.registry import stored_experiments
 from playsense.profiles.store import Store
-from playsense.profiles.transfer import export_records
+from playsense.profiles.transfer import records_of
 from playsense.saving import Json
 
 WITHHELD = "Your ratings and reports are held back until the study that you are in has ended."
@@ -49,11 +49,11 @@ class BlindExport:
 
 def blind_export(store: Store, player: str, game: str | None = None) -> BlindExport:
     with store.database.reading() as connection:
-        records = [it for it in export_records(connection, player) if game in (None, it.game)]
-    games = {
-        record.game: [_shown(it.model_dump()) for it in record.events if it.type in _PLAYERS_OWN]
-        for record in records
-    }
+        games = {
+            name: [_shown(event) for event in record if event["type"] in _PLAYERS_OWN]
+            for name, record in records_of(connection, player).items()
+            if game in (None, name)
+        }
     answers = [
         {"study": it.design.title, "match": match.match, "answers": match.answers}
         for it in stored_experiments(store).values()

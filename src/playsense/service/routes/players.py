@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request
+from fastapi import APIRouter, Query, Request, Response
 from pydantic_core import from_json
 
 from playsense.errors import InputError
@@ -24,6 +24,7 @@ from playsense.service.context import (
     caller_of,
 )
 from playsense.service.settings import IMPORT_BYTES
+from playsense.service.spooling import spooled_json
 
 router = APIRouter(tags=["players"])
 
@@ -100,12 +101,14 @@ def read_report(context: PlayerOrOperator, match_id: Label) -> reports.PastRepor
     return BlindReport.of(match_id, it.game, it.result, it.left) if context.blind else it
 
 
-@router.get(PLAYER + "/export")
-def export_profile(context: PlayerOrOperator) -> transfer.ProfileExport | BlindExport:
+@router.get(PLAYER + "/export", response_model=transfer.ProfileExport | BlindExport)
+def export_profile(context: PlayerOrOperator) -> Response | BlindExport:
     """Every event of a player in one game, in order."""
     if context.blind:
         return blind_export(context.service.store, context.player, context.game)
-    return transfer.export_profile(context.service.store, context.game, context.player)
+    return spooled_json(
+        transfer.export_profile, context.service.store, context.game, context.player
+    )
 
 
 @router.delete(PLAYER)
@@ -137,15 +140,13 @@ def check_name(service: Operator, name: Annotated[str, Query(examples=["p1"])]) 
         return NameView(f"That name cannot be used. A name has {rule}.", False)
 
 
-@router.get("/v1/players/{player}/export")
-def export_player(
-    service: Anyone, request: Request, player: PlayerId
-) -> players.PlayerExport | BlindExport:
+@router.get("/v1/players/{player}/export", response_model=players.PlayerExport | BlindExport)
+def export_player(service: Anyone, request: Request, player: PlayerId) -> Response | BlindExport:
     """All that is stored about a player, in every game."""
     caller_of(request).check_access(player)
     if service.blinds(caller_of(request)):
         return blind_export(service.store, player)
-    return players.export_player(service.store, player)
+    return spooled_json(players.export_player, service.store, player)
 
 
 @router.delete("/v1/players/{player}")
