@@ -16,7 +16,7 @@ import numpy as np
 from playsense import InputError
 
 TOLERANCE = 1e-5
-CONSTRUCTORS = ("new", "from_json", "with_levels")
+CONSTRUCTORS = ("new", "from_json", "with_levels", "with_items", "without_items", "with_content")
 
 
 class Recording:

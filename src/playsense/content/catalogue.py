@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from playsense.content.knobs import Knobs, knob_records
 from playsense.content.model.layout import END_OF_NAME, NO_GUESS, Outline, guess_ends
 from playsense.content.model.levels import MOST_SETTINGS
+from playsense.content.model.tables import LARGEST
 from playsense.errors import InputError
 
 Items: TypeAlias = Mapping[str, Iterable[str]] | Iterable[str]
@@ -102,7 +103,7 @@ def checked_difficulties(difficulties: Mapping[str, float] | None) -> dict[str, 
     if not isinstance(difficulties, Mapping | None):
         raise InputError("Give the difficulties as in {'cave': 3}, where more is harder.")
     for item, value in (difficulties or {}).items():
-        if not (isinstance(value, numbers.Real) and abs(value) <= 1e15):
+        if not (isinstance(value, numbers.Real) and abs(value) <= LARGEST):
             raise InputError(f"The difficulty of {item!r} must be a number, not {value!r:.100}.")
     return {item: float(value) for item, value in (difficulties or {}).items()}
 

@@ -12,8 +12,8 @@ from playsense.content.model import reasons
 from playsense.content.model.levels import MOST_SETTINGS
 from playsense.content.model.player import MOST_BEATS, MOST_PLACES
 from playsense.content.model.recent import KEPT_ATTEMPTS, KEPT_PICKS, new_log
-from playsense.content.model.reopening import LARGEST, reopen
-from playsense.content.model.tables import NOTHING
+from playsense.content.model.reopening import reopen
+from playsense.content.model.tables import LARGEST, NOTHING
 from playsense.content.picks import checked_offer, checked_pick
 from playsense.content.player_saving import check_kind, player_to_json, saved_from_json
 from playsense.errors import InputError, check_days, check_target
@@ -192,8 +192,8 @@ class Director(Saveable):
         return "".join(reasons.PHRASES[phrase] for phrase in phrases).format(
             item="" if catalogue.knobs else repr(catalogue.ids[int(thing[0])]),
             tag="" if tag == NOTHING else catalogue.tags[tag - 1],
-            chance=round(100 * chance),
-            aim=round(100 * aim),
+            chance=chance,
+            aim=aim,
         )
 
     def with_content(self, content: Content) -> Self:

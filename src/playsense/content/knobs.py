@@ -8,7 +8,7 @@ import numpy as np
 
 from playsense.compiled import Records
 from playsense.content.model.levels import MOST_KNOBS, fraction_of, value_at
-from playsense.content.model.tables import KNOB
+from playsense.content.model.tables import KNOB, LARGEST
 from playsense.errors import InputError
 
 Setting: TypeAlias = Mapping[str, float]
@@ -66,7 +66,7 @@ def _checked_ends(name: str, pair: Sequence[float]) -> tuple[float, float]:
         isinstance(name, str)
         and isinstance(pair, list | tuple)
         and len(pair) == 2
-        and all(isinstance(end, numbers.Real) and _between(end, -1e15, 1e15) for end in pair)
+        and all(isinstance(end, numbers.Real) and abs(end) <= LARGEST for end in pair)
         and pair[0] != pair[1]
     )
     if not sound:

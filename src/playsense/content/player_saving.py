@@ -16,7 +16,8 @@ from playsense.content.model import tables as flat
 from playsense.content.model.levels import carry
 from playsense.content.model.player import Player
 from playsense.content.model.recent import Log
-from playsense.content.model.reopening import LARGEST, Saved
+from playsense.content.model.reopening import Saved
+from playsense.content.model.tables import LARGEST
 from playsense.errors import InputError, check_days
 from playsense.saving import Json
 from playsense.skill.ability_saving import components_from_json

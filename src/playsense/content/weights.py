@@ -16,6 +16,8 @@ from playsense.saving import Json
 COLUMNS = flat.WEIGHTS.split()
 GAINS = flat.GAINS.split()
 MOST_FACTORS = MOST_UNITS = 64
+LARGEST_WEIGHT = 1000.0
+LARGEST_SPREAD = 10.0
 
 
 def _first_rows() -> Floats:
@@ -94,23 +96,23 @@ class Weights:
         tags, items, count = tuple(state["tags"]), tuple(state["items"]), len(state["factors"])
         _require(all(isinstance(name, str) for name in tags + items), "names")
         _require(len(set(tags)) == len(tags) and len(set(items)) == len(items), "names")
-        _require(all(0 <= state[name] <= 1e15 for name in ("attempts", "picks")), "counts")
+        _require(all(0 <= state[name] <= flat.LARGEST for name in ("attempts", "picks")), "counts")
         _require(count <= MOST_FACTORS and len(state["readout"]) <= MOST_UNITS, "factors")
         rows = _matrix(state["rows"], len(COLUMNS) + count, "rows")
         variances = [place for place, name in enumerate(COLUMNS) if name.endswith("variance")]
         _require(len(rows) == 1 + len(tags) + len(items) and rows[:, variances].min() >= 0, "rows")
-        _require(rows[:, COLUMNS.index("spread")].max() <= 10, "rows")
+        _require(rows[:, COLUMNS.index("spread")].max() <= LARGEST_SPREAD, "rows")
         factors = _matrix(state["factors"], 2, "factors")
         _require(bool(((factors[:, 0] >= 0) & (factors[:, 0] <= 1)).all()), "factors")
         slope, gains = (
             float(state["difficulty_slope"]),
             _matrix(state["gains"], len(GAINS), "gains"),
         )
-        _require(abs(slope) <= 1000 and len(gains) == 2, "gains")
+        _require(abs(slope) <= LARGEST_WEIGHT and len(gains) == 2, "gains")
         ends = state["difficulty_ends"]
         if ends is not None:
             low, high = ends = tuple(map(float, ends))
-            _require(-1e15 <= low < high <= 1e15, "difficulty ends")
+            _require(-flat.LARGEST <= low < high <= flat.LARGEST, "difficulty ends")
         overall, tag, item = (_kind(state[name]) for name in ("overall", "tag", "item"))
         return cls(
             DirectorParameters(overall, tag, item, slope),
@@ -128,7 +130,10 @@ class Weights:
 
 def _kind(state: Json) -> FeatureParameters:
     kind = FeatureParameters(*(float(state[name]) for name in FeatureParameters._fields))
-    sound = all(0 <= value <= 1000 for value in kind) and max(kind.form_kept, kind.liking_kept) <= 1
+    sound = (
+        all(0 <= value <= LARGEST_WEIGHT for value in kind)
+        and max(kind.form_kept, kind.liking_kept) <= 1
+    )
     _require(sound, "variances")
     return kind
 
@@ -136,7 +141,7 @@ def _kind(state: Json) -> FeatureParameters:
 def _matrix(rows: Any, width: int, name: str) -> Floats:
     _require(all(len(row) == width for row in rows), name)
     matrix = np.array(rows, np.float64).reshape(len(rows), width)
-    _require(bool((np.abs(matrix) <= 1000).all()), name)
+    _require(bool((np.abs(matrix) <= LARGEST_WEIGHT).all()), name)
     return matrix
 
 

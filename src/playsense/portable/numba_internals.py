@@ -329,7 +329,12 @@ def _add_entry(module: Any, symbol: str, function: Function, state: Any, *, meth
         room = _call(builder, "playsense_next_state", stored, [size])
         with builder.if_then(cgutils.is_null(builder, room)):
             builder.ret(cgutils.int32_t(1))
-        builder.store(_as_state(context, builder, answer, result, state), room)
+        if method and result in state:  # only this part is new
+            cgutils.raw_memcpy(builder, room, entry.args[0], size, 1)
+            part = cgutils.gep_inbounds(builder, room, 0, state.types.index(result))
+            builder.store(answer, part)
+        else:
+            builder.store(_as_state(context, builder, answer, result, state), room)
     builder.ret(cgutils.int32_t(0))
 
 

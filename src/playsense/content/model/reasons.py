@@ -16,7 +16,7 @@ PHRASES = (
     "",
     " for an easier turn",
     " for a harder turn",
-    " (an expected result of {chance}%, for a target of {aim}%).",
+    " (an expected result of {chance:.0%}, for a target of {aim:.0%}).",
 )
 _LEVEL, _UNTAGGED, _PROBE, _VARIETY, _LIKED, _POPULAR = range(6)
 _FITTING, _EASY, _HARD, _USUAL_TURN, _EASIER_TURN, _HARDER_TURN, _FIGURES = range(6, len(PHRASES))

@@ -14,8 +14,6 @@ from playsense.content.model.player import (
 from playsense.content.model.recent import Log
 from playsense.errors import InputError
 
-LARGEST = 1e15
-
 
 class Saved(NamedTuple):
     """A save, with its names turned into the numbers of the content that it is opened on."""

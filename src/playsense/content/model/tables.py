@@ -17,6 +17,7 @@ from playsense.skill.ability import AbilityParameters, Component
 
 OVERALL, TAG, ITEM = range(3)  # the kinds of feature
 NOTHING = -1
+LARGEST = 1e15  # of any number that a game gives or a save holds
 
 Numbers: TypeAlias = Sequence[float] | Floats
 """Python may pass a list to a function that it runs as it is. Compiled code passes an array."""
