@@ -13,7 +13,7 @@ TO_GODOT_3 = {
     r"@export": "export",
     r"process_mode = PROCESS_MODE_ALWAYS": "pause_mode = PAUSE_MODE_PROCESS",
     r"Time\.get_ticks": "OS.get_ticks",
-    r"JSON\.stringify": "to_json",
+    r'JSON\.stringify\((\w+), "", false, true\)': r"to_json(\1)",
     r"JSON\.parse_string": "parse_json",
     r"uri_encode": "percent_encode",
     r"headers, method": "headers, true, method",

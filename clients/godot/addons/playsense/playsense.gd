@@ -143,7 +143,8 @@ func taste() -> Reply:
 func send(route: String, fields: Dictionary, keep := true) -> Reply:
 	var event := fields.duplicate()
 	event["event_id"] = Crypto.new().generate_random_bytes(16).hex_encode()
-	return _ask(route, JSON.stringify(event), keep)
+	# With every digit, or a knob at the end of its range could be rounded out of it.
+	return _ask(route, JSON.stringify(event, "", false, true), keep)
 
 
 ## Get any of the player's routes, or null.
