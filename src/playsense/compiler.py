@@ -43,6 +43,8 @@ _UNUSED_PASSES = {
 _CLOSURE_PASSES = {"inline_closure_likes", "make_function_op_code_to_jit_function"}
 _OPERATORS = {getattr(operator, name) for name in operator.__all__}
 _MOST_INLINED_BLOCKS = 10  # of a function that does not ask to be inlined
+# Before Numba 0.66, llvmlite puts a function's attribute on its result, which LLVM refuses.
+_CAN_FORBID_INLINING = numba.version_info.short >= (0, 66)
 
 
 def add_subroutine(function: Function, *, allocates: bool | None, inline: bool) -> type:
@@ -261,7 +263,8 @@ class _Subroutine(codegen.JITCodeLibrary):  # type: ignore[misc]
                 passes.run(function, builder)
                 # LLVM would inline whatever is called once, and is slow on the huge result.
                 large = sum(1 for _ in function.blocks) > _MOST_INLINED_BLOCKS
-                if large and b"alwaysinline" not in b" ".join(function.attributes):
+                asks = b"alwaysinline" in b" ".join(function.attributes)
+                if large and not asks and _CAN_FORBID_INLINING:
                     function.add_function_attribute("noinline")
 
     def _optimize_final_module(self) -> None:
