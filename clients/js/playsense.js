@@ -14,7 +14,24 @@
 /** @typedef {{route: string, body?: string, keep?: boolean}} Question */
 /** @typedef {Question & {owner: Owner, settle(answer: any): void}} Job */
 
+/** @typedef {{difficulty: object | null, taste: object | null, matcher: object | null, director: object | null}} Saves */
+/** As `localStorage` is. @typedef {{length: number, key(place: number): string | null, getItem(key: string): string | null, setItem(key: string, text: string): void, removeItem(key: string): void}} Storage */
+/**
+ * @typedef {object} OutboxOptions
+ * @property {string} game
+ * @property {string} player
+ * @property {string} [url]
+ * @property {string} [token]
+ * @property {Storage} [storage] Without one, keep `toJSON()` in the game's save.
+ * @property {number} [timeout] In seconds, for each request.
+ * @property {(detail: string, event: any) => void} [onRefusal] Hears of each event that is dropped.
+ */
+
+const LOCAL = "http://127.0.0.1:8000";
 const MOST_UNSENT = 1000;
+const MOST_IN_OUTBOX = 10_000; // about 2 MB, which leaves the game room in localStorage
+const BATCH_EVENTS = 100;
+const BATCH_LETTERS = 300_000; // under 1 MB of UTF-8, which is a common limit of proxies
 const FIRST_PAUSE = 0.25;
 const LONGEST_PAUSE = 5;
 const WORTH_RETRYING = [408, 429, 502, 503, 504];
@@ -46,11 +63,11 @@ export class Playsense {
    * @param {number} [options.timeout] In seconds.
    * @param {(detail: string) => void} [options.onRefusal] Hears of each event that is dropped.
    */
-  constructor({ game, player, url = "http://127.0.0.1:8000", token, timeout = 2, onRefusal }) {
+  constructor({ game, player, url = LOCAL, token, timeout = 2, onRefusal }) {
     this.#owner = checked({ game, player, token });
-    this.#base = new URL("v1/games/", url.replace(/\/*$/, "/"));
+    this.#base = gamesAt(url);
     this.#timeout = timeout;
-    this.#onRefusal = onRefusal ?? ((detail) => console.warn(`playsense: ${detail}`));
+    this.#onRefusal = onRefusal ?? warn;
   }
 
   get game() {
@@ -202,9 +219,7 @@ export class Playsense {
    * @param {{keep?: boolean}} [options] Whether to deliver it even after the caller has moved on.
    */
   send(route, fields, { keep = true } = {}) {
-    // randomUUID is missing from pages that are served over plain HTTP.
-    const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    return this.#ask({ route, body: JSON.stringify({ event_id: id, ...fields }), keep });
+    return this.#ask({ route, body: JSON.stringify({ event_id: newId(), ...fields }), keep });
   }
 
   /**
@@ -253,7 +268,7 @@ export class Playsense {
       // With nothing to send, ask for a rating only to see whether the service is back.
       const idle = !this.#outbox.length;
       const job = this.#outbox[0] ?? { route: "rating", owner: this.#owner, settle() {} };
-      const reply = await this.#attempt(job);
+      const reply = await request(this.#base, job, this.#timeout);
       this.online = reply !== null;
       if (reply) {
         if (!idle) this.#accept(job, reply);
@@ -264,31 +279,6 @@ export class Playsense {
       }
     }
     this.#sending = null;
-  }
-
-  /** @param {Job} job */
-  async #attempt({ route, body, owner }) {
-    const token = String(owner.token ?? "").trim();
-    // fetch would throw for such a token, just as it does when the service is down.
-    if (/[^ -~]/.test(token)) return { answer: null, refusal: `${route}: ${BAD_TOKEN}` };
-    try {
-      const [game, player] = [owner.game, owner.player].map(encodeURIComponent);
-      const response = await fetch(new URL(`${game}/players/${player}/${route}`, this.#base), {
-        method: body ? "POST" : "GET",
-        headers: {
-          "Content-Type": "application/json",
-          ...(token ? { Authorization: `Bearer ${token}` } : {}),
-        },
-        body,
-        signal: AbortSignal.timeout(Math.ceil(1000 * this.#timeout)),
-      });
-      const text = await response.text();
-      if (WORTH_RETRYING.includes(response.status)) return null;
-      if (response.ok) return { answer: JSON.parse(text), refusal: "" };
-      return { answer: null, refusal: `${route}: ${response.status} ${text}` };
-    } catch {
-      return null; // no connection, no answer in time, or not the service's answer
-    }
   }
 
   /**
@@ -308,6 +298,221 @@ export class Playsense {
   #forget(job) {
     this.#outbox = this.#outbox.filter((other) => other !== job);
   }
+}
+
+/** Keeps one player's events, for a game that runs the models itself, until the service has them. */
+export class Outbox {
+  /** Why events are still waiting, after a `send` that gave false. */
+  problem = "";
+  /** @type {string | undefined} */
+  token;
+
+  #owner;
+  #base;
+  #timeout;
+  #onRefusal;
+  #storage;
+  /** Each event has a key of its own, so that two tabs never write over each other. */
+  #prefix;
+  /** The events that no storage has taken. @type {Map<string, string>} */
+  #memory = new Map();
+  /** The time in the latest key, in microseconds. It never goes back, though the clock may. */
+  #latest;
+  /** As last counted. Counting for every event would be slow. */
+  #count = 0;
+  /** @type {Promise<boolean> | null} */
+  #sending = null;
+
+  /** @param {OutboxOptions} options */
+  constructor({ game, player, url = LOCAL, token, storage, timeout = 30, onRefusal }) {
+    this.#owner = checked({ game, player });
+    this.token = token;
+    this.#base = gamesAt(url);
+    this.#timeout = timeout;
+    this.#onRefusal = onRefusal ?? warn;
+    this.#storage = storage;
+    this.#prefix = `playsense/${game}/${player}/`;
+    this.#latest = parseInt(this.#keys().pop()?.slice(this.#prefix.length) ?? "") || 0;
+  }
+
+  /**
+   * Go on from what `toJSON` gave. An old save is safe: what was sent since still counts once.
+   * @param {any} saved
+   * @param {OutboxOptions} options
+   */
+  static fromJSON(saved, options) {
+    const { format, game, player, events } = (typeof saved === "string" ? JSON.parse(saved) : saved) ?? {};
+    if (format !== "playsense.outbox" || !Array.isArray(events)) {
+      throw new TypeError("This is not a saved Outbox.");
+    }
+    if (game !== options.game || player !== options.player) {
+      throw new TypeError(`This Outbox was saved for ${player} in ${game}.`);
+    }
+    const outbox = new Outbox(options);
+    const held = new Set(outbox.toJSON().events.map((event) => event?.event_id));
+    for (const event of events) if (!held.has(event?.event_id)) outbox.#keep(event);
+    return outbox;
+  }
+
+  toJSON() {
+    const events = this.#texts(this.#keys()).map(parsedOrText);
+    return { format: "playsense.outbox", version: 1, ...this.#owner, events };
+  }
+
+  /**
+   * Keep an event, with a new id. This does not use the network.
+   * @param {string} type Such as "result" or "choice".
+   * @param {object} fields Those that its route takes.
+   */
+  add(type, fields) {
+    this.#keep({ event_id: newId(), ...fields, type });
+  }
+
+  /** How many events are still to be delivered. */
+  get unsent() {
+    return this.#keys().length;
+  }
+
+  /** Deliver the events, and say whether none is left. It never rejects, nor tries again by itself. */
+  send() {
+    return (this.#sending ??= this.#sendAll().finally(() => (this.#sending = null)));
+  }
+
+  /**
+   * Deliver the events, and get the service's models for `fromJSON`.
+   * It is null if that fails, or if they would lack an event that was added meanwhile.
+   * @returns {Promise<Saves | null>}
+   */
+  async saves() {
+    const latest = this.#latest;
+    const saves = (await this.send()) ? await this.#ask("saves") : null;
+    return latest === this.#latest ? saves : null;
+  }
+
+  /** @param {any} event */
+  #keep(event) {
+    const text = JSON.stringify(event);
+    if (text.length > BATCH_LETTERS) return this.#drop("This event is too large to send.", event);
+    if (this.#count >= MOST_IN_OUTBOX && this.unsent >= MOST_IN_OUTBOX) {
+      return this.#drop(`${MOST_IN_OUTBOX} events are waiting, so this one is dropped.`, event);
+    }
+    this.#latest = Math.max(this.#latest + 1, 1000 * Date.now());
+    const key = `${this.#prefix}${String(this.#latest).padStart(17, "0")}/${newId()}`;
+    this.#count++;
+    try {
+      if (this.#storage) return this.#storage.setItem(key, text);
+    } catch (error) {
+      if (!this.#memory.size) warn(`The storage took no more, so events wait in memory: ${error}`);
+    }
+    this.#memory.set(key, text);
+  }
+
+  async #sendAll() {
+    for (let keys; (keys = this.#keys().slice(0, BATCH_EVENTS)).length; ) {
+      while (keys.length > 1 && this.#texts(keys).join().length > BATCH_LETTERS) keys.length >>= 1;
+      const events = this.#texts(keys).map(parsedOrText);
+      const answer = await this.#ask("events", JSON.stringify({ events }));
+      if (answer?.answers?.length !== events.length || !Array.isArray(answer.refused)) {
+        this.problem ||= "The answer was not the service's.";
+        return false;
+      }
+      for (const key of keys) if (!this.#memory.delete(key)) this.#storage?.removeItem(key);
+      for (const { place, status, detail } of answer.refused) {
+        this.#drop(`${events[place]?.type ?? "event"}: ${status} ${detail}`, events[place]);
+      }
+    }
+    this.problem = "";
+    return true;
+  }
+
+  /**
+   * @param {string} route
+   * @param {string} [body]
+   */
+  async #ask(route, body) {
+    const owner = { ...this.#owner, token: this.token };
+    const reply = await request(this.#base, { route, body, owner }, this.#timeout);
+    this.problem = reply?.refusal ?? "The service is busy or out of reach.";
+    return reply?.answer ?? null;
+  }
+
+  /** The oldest first. */
+  #keys() {
+    const keys = [...this.#memory.keys()];
+    for (let place = 0; place < (this.#storage?.length ?? 0); place++) {
+      const key = this.#storage?.key(place);
+      if (key?.startsWith(this.#prefix)) keys.push(key);
+    }
+    this.#count = keys.length;
+    return keys.sort();
+  }
+
+  /** Another tab may have sent some by now. @param {string[]} keys */
+  #texts(keys) {
+    return keys.flatMap((key) => this.#memory.get(key) ?? this.#storage?.getItem(key) ?? []);
+  }
+
+  /**
+   * @param {string} detail
+   * @param {any} event
+   */
+  #drop(detail, event) {
+    queueMicrotask(() => this.#onRefusal(detail, event));
+  }
+}
+
+/** A damaged event goes as text, and the service refuses it like any bad one. @param {string} text */
+function parsedOrText(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+/**
+ * Ask one of a player's routes. Null means that it is worth asking again.
+ * @param {URL} base
+ * @param {Question & {owner: Owner}} question
+ * @param {number} timeout
+ */
+async function request(base, { route, body, owner }, timeout) {
+  const token = String(owner.token ?? "").trim();
+  // fetch would throw for such a token, just as it does when the service is down.
+  if (/[^ -~]/.test(token)) return { answer: null, refusal: `${route}: ${BAD_TOKEN}` };
+  try {
+    const [game, player] = [owner.game, owner.player].map(encodeURIComponent);
+    const response = await fetch(new URL(`${game}/players/${player}/${route}`, base), {
+      method: body ? "POST" : "GET",
+      headers: {
+        "Content-Type": "application/json",
+        ...(token ? { Authorization: `Bearer ${token}` } : {}),
+      },
+      body,
+      signal: AbortSignal.timeout(Math.ceil(1000 * timeout)),
+    });
+    const text = await response.text();
+    if (WORTH_RETRYING.includes(response.status)) return null;
+    if (response.ok) return { answer: JSON.parse(text), refusal: "" };
+    return { answer: null, refusal: `${route}: ${response.status} ${text}` };
+  } catch {
+    return null; // no connection, no answer in time, or not the service's answer
+  }
+}
+
+/** @param {string} url */
+function gamesAt(url) {
+  return new URL("v1/games/", url.replace(/\/*$/, "/"));
+}
+
+/** randomUUID is missing from pages that are served over plain HTTP. */
+function newId() {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
+/** @param {string} detail */
+function warn(detail) {
+  console.warn(`playsense: ${detail}`);
 }
 
 /** @param {Owner} owner */

@@ -1,51 +1,10 @@
 """The ES module against the real service, in Node and in Chromium."""
 
 import json
-import subprocess
 from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect
-
-
-@pytest.fixture
-def page(browser):
-    with browser.new_page() as page:
-        errors = []
-        page.on("pageerror", lambda error: errors.append(error))
-        yield page
-        assert not errors
-
-
-@pytest.fixture(params=["node", "chromium"])
-def run(request, program, site, service, player):
-    """Run the body of an async function that has `client` and `refusals`, and return its value."""
-
-    def script(module, body, options):
-        options = {"url": service.url, "token": service.token, "timeout": 20} | options
-        options |= {"game": "test", "player": player}
-        return f"""(async () => {{
-            const {{ Playsense }} = await import({json.dumps(module)});
-            const refusals = [], options = {json.dumps(options)};
-            const client = new Playsense({{ ...options, onRefusal: (it) => refusals.push(it) }});
-            {body}
-        }})()"""
-
-    def in_node(body, **options):
-        code = script((site.folder / "playsense.js").as_uri(), body, options)
-        printed = f"{code}.then((value) => console.log(JSON.stringify(value)))"
-        done = subprocess.run(
-            [program("node"), "-e", printed], capture_output=True, text=True, timeout=60
-        )
-        assert done.returncode == 0, done.stderr
-        return json.loads(done.stdout)
-
-    def in_chromium(body, **options):
-        page = request.getfixturevalue("page")
-        page.goto(f"{site.url}/blank.html")
-        return page.evaluate(script(f"{site.url}/playsense.js", body, options))
-
-    return in_node if request.param == "node" else in_chromium
 
 
 def test_the_level_rises_with_wins_and_the_liked_kind_is_found(run):

@@ -19,7 +19,7 @@ LEARNERS_MAY = {
     *(f"GET {OWN}/{it}" for it in ("matches/latest", "reports", "reports/{match_id}")),
     *(f"POST {OWN}/{it}" for it in ("choices", "choices/batch", "probes", "kinds", "matches")),
     *(f"GET {OWN}/{it}" for it in ("next", "offer", "director")),
-    f"POST {OWN}/picks",
+    *(f"POST {OWN}/picks", f"POST {OWN}/events", f"GET {OWN}/saves"),
     *(f"GET {OWN}/experiment", f"POST {OWN}/experiment/answers"),
     *(f"POST {OWN}/matches/{{match_id}}/{it}" for it in ("moves", "resign")),
 }

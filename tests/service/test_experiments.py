@@ -233,6 +233,19 @@ def test_a_games_players_join_by_playing_and_get_their_arms_level(lab, player):
     assert_blind(lab, token, player, "locks")
 
 
+def test_a_batch_of_results_crosses_from_arm_to_arm_and_a_participant_stays_blind(lab, player):
+    address, levels = f"/v1/games/locks/players/{player}/events", ["easy", "normal", "hard"]
+    events = [{"type": "levels", "event_id": "levels", "levels": levels}]
+    events += [{"type": "result", "event_id": it, "level": "hard", "result": 0} for it in "abcd"]
+    assert lab.http.post(address, json={"events": events}).json()["refused"] == []
+    arms = [it["arm"] for it in table(lab, "levels", "matches", player)]
+    assert arms[0] == arms[1] != arms[2] == arms[3]
+    learner = lab.client(lab.http.post(f"/v1/players/{player}/token").json()["token"])
+    choice = {"type": "choice", "event_id": "choice", "offered": ["a"]}
+    answer = learner.post(address, json={"events": [*events, choice]})
+    assert [it is None for it in answer.json()["answers"]] == [True] * 5 + [False]
+
+
 def test_scored_moves_are_compared_by_arm_once_there_are_enough_players(lab, cli, tmp_path, page):
     def win_rates():
         return lab.http.get("/v1/experiments/moves").json()["measures"][0]["arms"]

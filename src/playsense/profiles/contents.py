@@ -13,6 +13,7 @@ from playsense.content.content import Content
 from playsense.content.director import Director
 from playsense.content.picks import checked_pick
 from playsense.errors import InputError
+from playsense.profiles.events import AttemptEvent, PickEvent
 from playsense.profiles.fields import checked_name
 from playsense.saving import Json
 from playsense.storage.cache import Cache
@@ -55,6 +56,14 @@ class Contents:
             stored = StoredContent(row.version, content, row.settings, row.aimed_at)
         self._cache.put(game, stored, 1000 * stored.content.catalogue.features + 50_000)
         return stored
+
+    def check(self, game: str, event: AttemptEvent | PickEvent) -> None:
+        """Refuse a new event whose items the game's content lacks."""
+        catalogue = self.get(game).content.catalogue
+        if isinstance(event, AttemptEvent):
+            checked_pick(catalogue, [event.item], None)
+        else:
+            checked_pick(catalogue, event.offered, event.chosen)
 
     def put(self, game: str, content: Content, settings: Json) -> StoredContent:
         """Replace a game's content. Items that it no longer lists are retired.

@@ -18,6 +18,8 @@ from playsense.service.refusals import EXPLAINED, refusal
 from playsense.service.settings import ADDRESS_RATE, EVENTS_A_REQUEST, LEARNER_RATE, Settings
 from playsense.service.timeouts import with_body_timeout
 
+OPERATOR_ONLY = "This needs the token of the instructor or the game's server."
+
 _POLICY = b"default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 _HEADERS = [
     (b"content-security-policy", _POLICY),
@@ -41,7 +43,7 @@ class Caller:
 
     def check_operator(self) -> None:
         if self.learner is not None:
-            raise HTTPException(403, "This needs the token of the instructor or the game's server.")
+            raise HTTPException(403, OPERATOR_ONLY)
 
 
 _OPERATOR = Caller(None)

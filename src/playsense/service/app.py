@@ -18,6 +18,7 @@ from playsense.service.routes import (
     content,
     experiments,
     matches,
+    offline,
     players,
     skill,
     story,
@@ -57,7 +58,8 @@ def create_app(settings: Settings) -> FastAPI:
         redirect_slashes=False,
     )
     app.state.service = service
-    for topic in taste, skill, content, matches, players, classroom, experiments, arena, story:
+    models = taste, skill, content, offline
+    for topic in *models, matches, players, classroom, experiments, arena, story:
         app.include_router(topic.router)
     for suffix, media_type in MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)

@@ -17,7 +17,7 @@ from playsense.groups.experiments.design import Arm, read_design
 from playsense.groups.experiments.participants import Experiments
 from playsense.groups.experiments.trials import on_arms_terms
 from playsense.profiles.answers import Answer
-from playsense.profiles.events import Event
+from playsense.profiles.events import AttemptEvent, Event, PickEvent
 from playsense.profiles.fields import Name
 from playsense.profiles.profile import Profile
 from playsense.profiles.store import Store
@@ -39,7 +39,7 @@ _BLIND_ROUTES = {
     *("record_choice", "record_choices", "ask_probe", "add_kinds", "record_pick"),
     *("read_taste", "recommend", "predict", "read_difficulty", "read_next", "read_offer"),
     *("start_match", "read_latest_match", "read_match", "play_move", "resign", "read_report"),
-    *("export_profile", "read_progress", "answer_questions"),
+    *("export_profile", "read_progress", "answer_questions", "record_events"),
 }
 
 
@@ -135,6 +135,8 @@ class PlayerContext:
         return self.service.store.profile(self.game, self.player)
 
     async def record(self, event: Event) -> Any:
+        if isinstance(event, AttemptEvent | PickEvent):
+            await asyncio.to_thread(self.service.store.contents.check, self.game, event)
         return (await self.record_all([event]))[0]
 
     async def record_all(self, events: Iterable[Event]) -> list[Answer]:

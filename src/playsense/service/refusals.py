@@ -56,7 +56,12 @@ def refusal(error: Exception) -> JSONResponse:
         return JSONResponse(body, error.status_code, error.headers)
     if isinstance(error, StorageError):
         return JSONResponse(body, 503, {"Retry-After": "1"})
-    return JSONResponse(body, _STATUSES.get(type(error), 422))
+    return JSONResponse(body, status_of(error))
+
+
+def status_of(error: Exception) -> int:
+    """Return the status for bad input."""
+    return _STATUSES.get(type(error), 422)
 
 
 def reason(error: Exception) -> str:

@@ -10,6 +10,7 @@ from playsense import Challenge, Matcher
 CLASSES, PACKED = ["matcher"], {"weights": "<f4"}
 MOVES = ["wait", "jab", "hård", "😀", "kick"]  # in no sorted order
 REPORTED = ("result", "hva", "rating", "calibrated", "left", "out_of_reach")
+EVIDENCE = ("result", "strength", "signals", "decisions", "kind", "levelling", "left")
 
 
 def record(recording):
@@ -36,7 +37,8 @@ def _play(matcher, luck, turns, *, keeps_score, pull=0.0):
 
 
 def _reported(report):
-    return {name: getattr(report, name) for name in REPORTED}
+    evidence = {name: getattr(report.evidence, name) for name in EVIDENCE}
+    return {name: getattr(report, name) for name in REPORTED} | {"evidence": evidence}
 
 
 def _finish(matcher, result):

@@ -44,6 +44,7 @@ from playsense.portable.core.sessions import (
     SESSION_METHODS,
     Session,
     challenge_of,
+    entry_or_null,
     match_stream,
     new_session,
     put_challenge,
@@ -58,6 +59,9 @@ from playsense.portable.core.sessions import (
 )
 from playsense.portable.core.writing import (
     close,
+    entry,
+    flag_entry,
+    number_entry,
     open_list,
     open_map,
     put,
@@ -76,6 +80,7 @@ from playsense.skill.evidence import (
     FlatEvidence,
     effort_signals_of,
     hva_of,
+    shows_nothing,
     tally_move,
 )
 
@@ -215,7 +220,7 @@ def _appended(log: Record, used: int, value: Value) -> Record:
 
 
 def finish(state: Matcher, result: Value) -> Matcher:
-    """Answer with `result`, `hva`, `rating`, `calibrated`, `left` and `out_of_reach`."""
+    """Answer with a session's report, and the match's `evidence`."""
     return _end(state, read_result(result), True, False)
 
 
@@ -244,8 +249,31 @@ def _end(state: Matcher, result: float, moves_count: bool, left: bool) -> Matche
     session.terms[0].started += session.skills[0].matches == matches
     open_map()
     report_entries(session, evidence, hva_of(tally))
+    put("evidence")
+    _put_evidence(evidence, tally)
     close()
     return Matcher(session, _new_match(session, challenge_of(session)))
+
+
+def _put_evidence(evidence: FlatEvidence, tally: Record) -> None:
+    """Write the fields of Python's `Evidence`, by which the service can count the match."""
+    shown, effort = not shows_nothing(evidence), effort_signals_of(tally)
+    open_map()
+    entry_or_null("result", evidence.result)
+    entry_or_null("strength", evidence.strength if shown else math.nan)
+    put("signals")
+    open_map()
+    for place in range(len(effort) if evidence.decisions else 0):
+        number_entry(item(_EFFORT_SIGNALS, place), effort[place])
+    close()
+    number_entry("decisions", evidence.decisions)
+    if shown:
+        entry("kind", "effort")
+    else:
+        entry("kind", "live")
+    number_entry("levelling", evidence.levelling if shown else 0.0)
+    flag_entry("left", evidence.left)
+    close()
 
 
 def _signals(model: Value, tally: Record) -> Floats:

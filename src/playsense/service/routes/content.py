@@ -6,12 +6,10 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Query
 from pydantic import Field
-from starlette.concurrency import run_in_threadpool
 
 from playsense.content.content import Content
 from playsense.content.director import TagShift
 from playsense.content.model.player import MOST_BEATS
-from playsense.content.picks import checked_pick
 from playsense.errors import InputError
 from playsense.profiles.answers import Answer, AttemptAnswer
 from playsense.profiles.contents import StoredContent
@@ -120,7 +118,6 @@ async def record_attempt(
     ],
 ) -> Any:
     """Record how the player did on an item."""
-    await run_in_threadpool(_check, context, [attempt.item], None)
     return await context.record(attempt)
 
 
@@ -133,7 +130,6 @@ async def record_pick(
     ],
 ) -> Any:
     """Record which items were on offer, and which were taken."""
-    await run_in_threadpool(_check, context, pick.offered, pick.chosen)
     return await context.record(pick)
 
 
@@ -173,8 +169,3 @@ def read_director(context: PlayerOrOperator) -> DirectorView:
 def _directed(context: PlayerContext) -> AbstractContextManager[Directed]:
     directors = context.service.store.directors
     return directors.reading(context.game, context.player, context.arm().target)
-
-
-def _check(context: PlayerContext, offered: Any, chosen: Any) -> None:
-    content = context.service.store.contents.get(context.game).content
-    checked_pick(content.catalogue, offered, chosen)

@@ -98,6 +98,11 @@ export interface Report {
   outOfReach: Reach;
 }
 
+export interface MatcherReport extends Report {
+  /** What the match showed. The service counts it when it is sent in a `match` event. */
+  evidence: Record<string, unknown>;
+}
+
 interface SessionOptions extends Seeded, Partial<Challenge> {
   /** The parsed JSON of a calibration that Python saved. */
   calibration?: Save;
@@ -127,11 +132,11 @@ export class Matcher extends Session {
   /** A score is the lead that the AI expects after the move, from -1 to 1. */
   choose<Move extends string | number>(scores: ReadonlyMap<Move, number>, options?: ChooseOptions<Move>): Move;
   choose<Move extends string>(scores: Readonly<Record<Move, number>>, options?: ChooseOptions<Move>): Move;
-  finish(result: Result): Report;
+  finish(result: Result): MatcherReport;
   /** Ends the match as the player's loss. */
-  resign(): Report;
+  resign(): MatcherReport;
   /** Call it when the player has simply gone. */
-  leave(): Report;
+  leave(): MatcherReport;
 }
 
 export interface OfferOptions {
