@@ -1,12 +1,13 @@
 """The protocol between games and the search. Every game, of whatever kind, is offered as this."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
 from numba import types
 
-from playsense.compiled import Floats, Ints, inlined
+from playsense.compiled import Floats, Ints, Stream, inlined, kernel
 from playsense.errors import InputError
 
 State: TypeAlias = Any  # a flat int64 array if the rules are compiled; otherwise anything
@@ -21,6 +22,11 @@ LONGEST_GAME = 10_000
 # What `measure` adds up, in a game with a running score.
 TRADE, TRADE_SQUARED, LIVELINESS = range(3)
 MEASURES = 3
+
+
+@kernel
+def no_shortcut(state: State, stream: Stream, sensible: int) -> float:
+    return math.nan
 
 
 class Calls(NamedTuple):
@@ -40,6 +46,8 @@ class Calls(NamedTuple):
     """(state, out): write the weight of each outcome of chance."""
     measure: Callable[[State, Floats], None]
     """(state, totals): add this playout's measures to the totals of the move that began it."""
+    shortcut: Callable[[State, Stream, int], float] = no_shortcut
+    """(state, stream, sensible): the score of the search's playout, found in one call; or NaN."""
 
 
 _STATE, _INT, _FLOATS = types.int64[::1], types.int64, types.float64[::1]
@@ -51,6 +59,7 @@ SIGNATURES = Calls(
     score=types.float64(_STATE),
     chances=types.none(_STATE, _FLOATS),
     measure=types.none(_STATE, _FLOATS),
+    shortcut=types.float64(_STATE, types.uint64[::1], _INT),
 )
 
 

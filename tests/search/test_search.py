@@ -10,6 +10,7 @@ import pytest
 import playsense
 from playsense.compiled import new_stream
 from playsense.games.turns import Board
+from playsense.rules import no_shortcut
 from playsense.search.settings import PLAIN_UCT, USUAL, Budget
 from playsense.turns.evaluators import SearchEvaluator
 
@@ -92,6 +93,19 @@ def test_compiled_and_python_rules_get_the_very_same_search():
     compiled = decide("connect-four", [3, 3], settings, simulations=400)
     python = decide(PythonConnectFour, [3, 3], settings, simulations=400)
     np.testing.assert_allclose(compiled.projected, python.projected, atol=1e-12)
+
+
+@pytest.mark.parametrize("settings", [USUAL, PLAIN_UCT])
+def test_connect_fours_shortcut_changes_no_value(settings):
+    plain = playsense.game("connect-four").rules
+    plain.calls = plain.calls._replace(shortcut=no_shortcut)
+    two_columns = [0, 1] * 3 + [1, 0] * 3
+    draw = [left + it for left in (0, 2, 4) for it in two_columns] + [6] * 6
+    for played in range(len(draw)):
+        found = (
+            decide(it, draw[:played], settings, simulations=300) for it in ("connect-four", plain)
+        )
+        assert values(next(found)) == values(next(found))
 
 
 def test_chance_is_weighed():

@@ -39,7 +39,7 @@ def costliest_moves(
     """A fighter repeats its mistakes, so no move is named twice, as made or as better."""
     worst, named = [], set[str]()
     for choice in sorted(review, key=lambda choice: -choice.regret):
-        better = choice.decision.moves[choice.decision.quality.argmax()]
+        better = choice.decision.moves[int(choice.decision.quality.argmax())]
         if named.isdisjoint(pair := (choice.move, better)):
             worst.append(choice)
             named.update(pair)

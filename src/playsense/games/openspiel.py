@@ -5,7 +5,7 @@ from typing import Any
 
 from playsense.compiled import Floats, Ints, Stream, random_below
 from playsense.errors import InputError, import_extra
-from playsense.games.python_rules import no_measures
+from playsense.games.python_rules import no_measures, no_shortcut
 from playsense.games.turns import TurnRules
 from playsense.rules import CHANCE, OVER, Calls
 
@@ -35,7 +35,7 @@ class OpenSpielRules(TurnRules):
         if objection := _objection(self._game.get_type(), self._game.num_players()):
             raise InputError(f"playsense cannot play {self.name}: {objection}.")
         super().__init__(
-            Calls(_begin, _legal, _legal, _apply, _score, _chances, no_measures),
+            Calls(_begin, _legal, _legal, _apply, _score, _chances, no_measures, no_shortcut),
             compiled=False,
             max_moves=max(self._game.num_distinct_actions(), self._game.max_chance_outcomes()),
             horizon=0,

@@ -2,11 +2,12 @@
 
 import copy
 import functools
+import math
 import numbers
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from playsense.compiled import Floats, Ints
+from playsense.compiled import Floats, Ints, Stream
 from playsense.errors import InputError
 from playsense.games.identity import fingerprint_by_play
 from playsense.games.turns import TurnRules
@@ -55,7 +56,7 @@ class PythonRules(TurnRules):
             raise InputError(f"{self.name} is not a game: it has no {'(), '.join(missing)}().")
         self.declares_chance = hasattr(position, "chances")
         super().__init__(
-            Calls(_begin, _legal, _legal, _apply, _score, _chances, no_measures),
+            Calls(_begin, _legal, _legal, _apply, _score, _chances, no_measures, no_shortcut),
             compiled=False,
             max_moves=_MOST_MOVES,
             horizon=getattr(position, "horizon", LONGEST_GAME),
@@ -106,6 +107,10 @@ def _chances(state: list[Position], out: Floats) -> None:
     position = state[0]
     out[:] = position.chances() if hasattr(position, "chances") else 1.0
     out /= out.sum()
+
+
+def no_shortcut(state: object, stream: Stream, sensible: int) -> float:
+    return math.nan
 
 
 def no_measures(state: object, totals: Floats) -> None:

@@ -7,6 +7,7 @@ import hashlib
 import importlib.metadata
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -144,5 +145,10 @@ def _entry_table(entries: list[dict[str, Any]]) -> str:
 def _run(module: str, *arguments: object) -> None:
     command = [sys.executable, "-m", module, *map(str, arguments)]
     done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    if lacking := re.search(r"undefined symbol: _?((?:numba_|NRT_|_?Py)\w+)", done.stderr):
+        raise BuildError(
+            f"The game's rules need {lacking[1]}, which only Python has. Built rules cannot use "
+            "lists, dicts, text, printing, random numbers or linear algebra."
+        )
     if done.returncode:
         raise BuildError(f"The build failed.\n{done.stderr.strip()[-6000:]}")

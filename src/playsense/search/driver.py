@@ -68,6 +68,10 @@ def simulate(
 
 @inlined
 def _play_out(calls: Calls, space: Workspace, state: State, mover: int, horizon: int) -> float:
+    if mover >= 0:
+        score = calls.shortcut(state, space.stream, 1 if space.sensible_playouts else 0)
+        if not math.isnan(score):
+            return score
     for _ in range(horizon):
         if mover < 0:
             break
@@ -105,7 +109,14 @@ _BOUND = _BoundType(list(zip(Calls._fields, _POINTERS, strict=True)))
 
 @compiled
 def _pack(
-    begin: Any, legal: Any, sensible: Any, apply: Any, score: Any, chances: Any, measure: Any
+    begin: Any,
+    legal: Any,
+    sensible: Any,
+    apply: Any,
+    score: Any,
+    chances: Any,
+    measure: Any,
+    shortcut: Any,
 ) -> Any:
     bound = structref.new(_BOUND)
     bound.begin = begin
@@ -115,6 +126,7 @@ def _pack(
     bound.score = score
     bound.chances = chances
     bound.measure = measure
+    bound.shortcut = shortcut
     return bound
 
 
@@ -135,5 +147,6 @@ def simulate_bound(
         bound.score,
         bound.chances,
         bound.measure,
+        bound.shortcut,
     )
     return simulate(calls, space, state, root, horizon, simulations)

@@ -27,9 +27,9 @@ NODE = np.dtype(
         ("chance", np.float32),
         ("move", np.int64),
         ("visits", np.int32),
-        ("parent", np.int32),
-        ("first_child", np.int32),
-        ("children", np.int32),
+        ("parent", np.uint32),
+        ("first_child", np.uint32),
+        ("children", np.uint32),
         ("mover", np.int32),
         ("ends_in", np.int32),  # moves to the end of the game, or UNPROVEN
     ],
@@ -45,7 +45,7 @@ WALK = np.dtype(
         ("fresh_guesses", np.bool_),
         ("stream", np.uint64, 1),
         ("size", np.int64),
-        ("node", np.int64),
+        ("node", np.uint32),
         ("depth", np.int64),
         ("shared", np.int64),  # simulations given out in rotation
         ("rotation", np.int64),
@@ -62,6 +62,7 @@ _DELAY_DISCOUNT = 0.99  # so that a quick win beats a slow one
 _LONGEST_DELAY = 10
 UNPROVEN_LIMIT = _DELAY_DISCOUNT ** (_LONGEST_DELAY + 1)  # no estimate beats a proven win
 _TRUST_IN_REPLY = 4.0  # the visits at which the best reply counts as much as the plain mean
+_ROOTS_OF_LOGS = np.array([math.sqrt(math.log(max(count, 1))) for count in range(1024)])
 
 
 @brief
@@ -85,6 +86,13 @@ def expand(nodes: Records, walks: Records, moves: Ints, weights: Floats) -> None
             _clear(nodes[place], walk.node, moves[count], weights[count])
         nodes[walk.node].first_child, nodes[walk.node].children = first, len(moves)
         walk.size += len(moves)
+
+
+@inlined
+def _children(node: Record) -> range:
+    """Indexes are stored unsigned, so compiled code need not allow for negative ones."""
+    first = np.int64(node.first_child)
+    return range(first, first + np.int64(node.children))
 
 
 @inlined
@@ -142,9 +150,9 @@ def descend(nodes: Records, walks: Records, mover: int, may_expand: bool) -> int
 
 @inlined
 def _most_promising(nodes: Records, node: Record, exploration: float, skip_proven: bool) -> int:
-    sign, bonus = _sign(node.mover), exploration * math.sqrt(math.log(node.visits + 1))
+    sign, bonus = _sign(node.mover), exploration * _root_of_log(node.visits + 1)
     best, best_index = -math.inf, 0
-    for index in range(node.first_child, node.first_child + node.children):
+    for index in _children(node):
         child = nodes[index]
         if child.visits == 0:
             return index
@@ -155,9 +163,14 @@ def _most_promising(nodes: Records, node: Record, exploration: float, skip_prove
 
 
 @inlined
+def _root_of_log(count: int) -> float:
+    return _ROOTS_OF_LOGS[count] if 0 < count < len(_ROOTS_OF_LOGS) else math.sqrt(math.log(count))
+
+
+@inlined
 def _by_chance(nodes: Records, node: Record, uniform: float) -> int:
-    last: int = node.first_child + node.children - 1
-    for index in range(node.first_child, last):
+    last = _children(node).stop - 1
+    for index in range(_children(node).start, last):
         uniform -= nodes[index].chance
         if uniform < 0.0:
             return index
@@ -195,7 +208,7 @@ def back_up(nodes: Records, walks: Records, score: float) -> None:
 def _prove(nodes: Records, node: Record) -> bool:
     """A node is settled by one winning move, or when all of its moves are."""
     sign, best, ends_in, all_proven = _sign(node.mover), -math.inf, 0, True
-    for index in range(node.first_child, node.first_child + node.children):
+    for index in _children(node):
         child = nodes[index]
         if child.ends_in == UNPROVEN:
             all_proven = False
@@ -228,7 +241,7 @@ def _value_by_reply(nodes: Records, node: Record) -> float:
     """The plain mean counts the poor replies that were only tried, and so flatters a move."""
     visits, mean = 0, 0.0
     if node.mover != CHANCE:
-        for index in range(node.first_child, node.first_child + node.children):
+        for index in _children(node):
             reply = nodes[index]
             refuted = reply.ends_in != UNPROVEN and _sign(node.mover) * reply.mean <= -_WIN
             if reply.visits > visits and not refuted:

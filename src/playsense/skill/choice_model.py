@@ -86,7 +86,8 @@ def _chances(model: FlatChoiceModel, inputs: Table, counts: Ints, levels: Floats
 
 def rectified(inputs: Table, layer: Table) -> Table:
     """A layer has a row for each input, and then one of biases."""
-    return np.maximum(product(inputs, layer[:-1]) + layer[-1], np.float32(0))
+    units: Table = np.maximum(product(inputs, layer[:-1]) + layer[-1], np.float32(0))
+    return units
 
 
 def appeal_terms(inputs: Table, units: Table, weights: Table) -> Table:

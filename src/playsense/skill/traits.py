@@ -19,7 +19,8 @@ def trait_steps(table: Table) -> NDArray[np.int8]:
     """Return the traits in units of `STEP`."""
     if not (0 < table.shape[1] <= MOST_TRAITS and np.isfinite(table).all()):
         raise InputError(_NOT_TRAITS)
-    return np.minimum(np.maximum(np.rint(table / STEP), -127), 127).astype(np.int8)
+    steps: Table = np.minimum(np.maximum(np.rint(table / STEP), -127), 127)
+    return steps.astype(np.int8)
 
 
 def pack_traits(traits: ArrayLike | None, moves: int) -> str | None:

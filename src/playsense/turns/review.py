@@ -36,7 +36,8 @@ def stored_values(values: Floats) -> Floats:
 
 def joined_proofs(first: Ints, second: Ints) -> Ints:
     """Either view may have proved a move."""
-    return first + (first == 0) * second
+    joined: Ints = first + (first == 0) * second
+    return joined
 
 
 def review_moves(

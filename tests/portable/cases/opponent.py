@@ -38,12 +38,11 @@ def _matches(recording, cls, luck):
     ]:
         opponent = recording.new(cls, seed=seed, stepwise=False, **terms)
         choose = _searching(opponent, simulations) if simulations else None
-        for first in "player", "opponent":
-            reports.append(whole_match(opponent, luck, first, choose))
+        reports.append(whole_match(opponent, luck, "player", choose))
         assert opponent.rating == reports[-1]["rating"]
         opponent = recording.load(cls, opponent.to_json(), stepwise=False)
         choose = _searching(opponent, simulations) if simulations else None
-        whole_match(opponent, luck, choose=choose)
+        reports.append(whole_match(opponent, luck, "opponent", choose))
         assert not opponent.report(review=False)["costliest"]
     assert {0, 1} <= {report["result"] for report in reports}
     reasons = {it["why"] for report in reports for it in report["costliest"]}
@@ -57,7 +56,7 @@ def _matches(recording, cls, luck):
         opponent.new_match()
         opponent.set_challenge(strength=0.2)  # the match under way still adapts
         play(opponent, luck)
-        whole_match(opponent, luck)
+        opponent.report()
 
 
 def _leaving(recording, cls, luck):

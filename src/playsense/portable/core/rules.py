@@ -26,20 +26,22 @@ class BuiltRules(NamedTuple):
 
 def built_rules(game: CompiledGame) -> BuiltRules:
     position, mover = game.start()
-    first = int(mover)
 
     def start() -> tuple[Ints, int]:
         state = np.empty(len(position), np.int64)
         for place in range(len(state)):
             state[place] = position[place]
-        return state, int(first)
+        return state, int(mover)
 
     def scratch(stream: Stream) -> Ints:
         return start()[0]
 
     return BuiltRules(
         game.calls,
-        *map(int, (game.max_moves, game.horizon, game.simulations, game.review_simulations)),
+        int(game.max_moves),
+        int(game.horizon),
+        game.simulations,
+        game.review_simulations,
         game.has_sensible,
         start,
         scratch,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from playsense.compiled import Floats, Record
+from playsense.compiled import Floats, Ints, Record
 from playsense.portable.core.refusals import Value, require
 from playsense.portable.encoding import FLAG, LIST, MAP, NULL, NUMBER
 from playsense.portable.numba_internals import bytes_at, external, value_in
@@ -36,7 +36,7 @@ def put_text(text: Record) -> None:
     _text(value_in(text), len(text))
 
 
-def put_numbers(numbers: Floats) -> None:
+def put_numbers(numbers: Floats | Ints) -> None:
     open_list()
     for place in range(len(numbers)):
         put_number(numbers[place])
@@ -70,7 +70,7 @@ def flag_entry(name: Value, flag: object) -> None:
     put_flag(flag)
 
 
-def numbers_entry(name: Value, numbers: Floats) -> None:
+def numbers_entry(name: Value, numbers: Floats | Ints) -> None:
     put(name)
     put_numbers(numbers)
 
