@@ -27,10 +27,12 @@ def emit(platform: Platform, bitcode: Sequence[Path], out: Path) -> None:
     for function in whole.functions:
         if function.name.startswith("playsense_entry_"):
             function.visibility = "hidden"
+        elif not function.is_declaration:
+            function.linkage = "internal"
     tuning = llvm.create_pipeline_tuning_options(speed_level=2)
     tuning.loop_unrolling = tuning.loop_vectorization = tuning.slp_vectorization = False
     builder = llvm.create_pass_builder(machine, tuning)
-    # Each class has its own copy of the functions that they all call.
+    # Each class has its own copy of NumPy's functions.
     merging = llvm.create_new_module_pass_manager()
     merging.add_constant_merge_pass()
     for _ in range(3):

@@ -10,6 +10,7 @@ import functools
 import gc
 import hashlib
 import inspect
+import re
 from collections.abc import Callable, Sequence
 from types import FunctionType
 from typing import Any
@@ -61,6 +62,51 @@ def _read_field(context: Any, builder: Any, kind: Any, value: Any, name: str) ->
     address = builder.gep(value, [cgutils.int32_t(_FIELDS.offset(name))])
     stored = context.get_value_type(_FIELDS.typeof(name))
     return builder.load(builder.bitcast(address, stored.as_pointer()))
+
+
+class _ContiguousArray(models.ArrayModel):  # type: ignore[misc]
+    """It is passed, returned and stored as its address and shape alone.
+
+    Numba's seven fields would make most of a class's code the copying of its state.
+    """
+
+    def get_argument_type(self) -> Any:
+        data = self.get_model(self.get_field_position("data")).get_value_type()
+        return data, *[cgutils.intp_t] * self.fe_type.ndim
+
+    def get_data_type(self) -> Any:
+        return ir.LiteralStructType(self.get_argument_type())
+
+    def as_argument(self, builder: Any, value: Any) -> Any:
+        shape = cgutils.unpack_tuple(builder, self.get(builder, value, "shape"))
+        return self.get(builder, value, "data"), *shape
+
+    def from_argument(self, builder: Any, value: Any) -> Any:
+        (data, *shape), context = value, cpu_target.target_context
+        each = cgutils.intp_t(context.get_abi_sizeof(data.type.pointee))
+        array, strides = context.make_array(self.fe_type)(context, builder), [each]
+        for length in shape[:0:-1]:
+            strides.insert(0, builder.mul(strides[0], length))
+        context.populate_array(
+            array, data=data, shape=shape, strides=strides, itemsize=each, meminfo=None
+        )
+        return array._getvalue()
+
+    def as_data(self, builder: Any, value: Any) -> Any:
+        return cgutils.make_anonymous_struct(builder, self.as_argument(builder, value))
+
+    def from_data(self, builder: Any, value: Any) -> Any:
+        return self.from_argument(builder, cgutils.unpack_tuple(builder, value))
+
+    def load_from_data_pointer(self, builder: Any, address: Any, align: Any = None) -> Any:
+        return self.from_data(builder, builder.load(address, align=align))
+
+    as_return, from_return = as_data, from_data
+
+
+def _array_model(manager: Any, kind: Any) -> Any:
+    plain = kind.layout == "C" and kind.ndim > 0
+    return (_ContiguousArray if plain else models.ArrayModel)(manager, kind)
 
 
 _BYTES = types.Array(types.uint8, 1, "C")
@@ -144,8 +190,8 @@ def state_at(typing: Any, address: Any, constructor: Any) -> Any:
     state = _state_type(constructor.typing_key.function)
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        kind = context.get_value_type(state).as_pointer()
-        return builder.load(builder.bitcast(arguments[0], kind))
+        kind = context.get_data_type(state).as_pointer()
+        return context.unpack_value(builder, state, builder.bitcast(arguments[0], kind))
 
     return state(VALUE, constructor), build
 
@@ -214,6 +260,7 @@ class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
 
 
 _MODULES: list[Any] = []  # of LLVM, a function each, to be linked once at the end
+_COMMON: dict[str, str] = {}  # for Numba's name of a function, one that every class gives it
 _FAILURES: list[str] = []  # the first is the innermost function's, which is the one to mend
 
 
@@ -236,6 +283,11 @@ def _lowered(function: Function, arguments: tuple[Any, ...]) -> Any:
     except NumbaError as error:
         _FAILURES.append(f"{function.__module__}.{function.__name__} does not compile. {error}")
         raise
+    # A closure, or a function that is passed one, may mean something else in another class.
+    name = f"{function.__module__}.{function.__qualname__}{arguments}"
+    if name.startswith("playsense.") and not re.search("<locals>|<lambda>|Function", name):
+        digest = hashlib.sha256(name.encode()).hexdigest()[:16]
+        _COMMON[result.fndesc.mangled_name] = f"{function.__name__}.{digest}"
     return result
 
 
@@ -271,6 +323,8 @@ def _take_over() -> None:
     typeof_impl.register(Dispatcher, type_dispatcher)
     typeof_impl.register(Constant, lambda *_: VALUE)
     target, convention = cpu_target.target_context, callconv.CPUCallConv
+    target.data_model_manager.register(types.Array, _array_model)
+    target.data_model_manager._cache.clear()
     target.refresh()
     cpu_target.typing_context.refresh()
     rtsys.initialize(target)
@@ -313,10 +367,10 @@ def _add_entry(module: Any, symbol: str, function: Function, state: Any, *, meth
     values = _values(function, but=method)
     callee = _lowered(function, (state,) * method + values)
     result, table = callee.signature.return_type, context.get_value_type(VALUE).as_pointer()
-    stored = context.get_value_type(state).as_pointer()
+    stored = context.get_data_type(state).as_pointer()
     entry = ir.Function(module, ir.FunctionType(cgutils.int32_t, [stored, table]), symbol)
     builder = ir.IRBuilder(entry.append_basic_block())
-    arguments = [builder.load(entry.args[0])] if method else []
+    arguments = [context.unpack_value(builder, state, entry.args[0])] if method else []
     for place in range(len(values)):
         arguments.append(builder.load(builder.gep(entry.args[1], [cgutils.int32_t(place)])))
     status, answer = context.call_internal_no_propagate(
@@ -332,9 +386,10 @@ def _add_entry(module: Any, symbol: str, function: Function, state: Any, *, meth
         if method and result in state:  # only this part is new
             cgutils.raw_memcpy(builder, room, entry.args[0], size, 1)
             part = cgutils.gep_inbounds(builder, room, 0, state.types.index(result))
-            builder.store(answer, part)
+            context.pack_value(builder, result, answer, part)
         else:
-            builder.store(_as_state(context, builder, answer, result, state), room)
+            whole = _as_state(context, builder, answer, result, state)
+            context.pack_value(builder, state, whole, room)
     builder.ret(cgutils.int32_t(0))
 
 
@@ -354,8 +409,10 @@ def lower_class(constructors: dict[str, Function], methods: dict[str, Function])
     linked = _MODULES.pop()
     for callee in reversed(_MODULES):
         linked.link_in(callee)
-    # Two classes may each have a function of one name, so only the entries are shared.
+    # Numba's names are unique only within a class. The linker keeps one copy of a common function.
     for item in (*linked.functions, *linked.global_variables):
-        if not item.is_declaration and item.name not in constructors | methods:
+        if item.name in _COMMON:
+            item.name, item.linkage = _COMMON[item.name], "linkonce_odr"
+        elif not item.is_declaration and item.name not in constructors | methods:
             item.linkage = "internal"
     return bytes(linked.as_bitcode())
