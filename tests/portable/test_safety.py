@@ -88,3 +88,30 @@ def test_the_garbage_collector_frees_what_is_dropped(node):
         return sizes;
     """)
     assert max(later) < 2.5 * first
+
+
+def test_directors_share_their_content_and_outlive_its_handle(node):
+    each, copy, grown = node.evaluate("""
+        const tags = Array.from({ length: 40 }, (_, tag) => `tag ${tag}`);
+        const items = Object.fromEntries(tags.map((tag) => [tag.repeat(70), tags]));
+        const content = new playsense.Content(items), kept = [];
+        const growth = (count, act) => {
+            const before = playsense.memoryBytes();
+            for (let number = 0; number < count; number++) act(number);
+            return (playsense.memoryBytes() - before) / count;
+        };
+        const each = growth(100, () => kept.push(new playsense.Director(content)));
+        const copy = growth(100, () => kept.push(content.withoutItems([])));
+        const come = (seed) => {
+            const director = new playsense.Director(content, { seed });
+            director.record(director.next(), 1);
+            if (seed % 100 === 0) director.withContent(content).free();
+            director.free();
+        };
+        growth(200, come);
+        const grown = growth(10000, come);
+        content.free();
+        growth(10, () => kept.push(new playsense.Content(["other"])));
+        return kept[0].next() in items && [each, copy, grown];
+    """)
+    assert each < copy / 3 and grown == 0

@@ -259,6 +259,8 @@ export class Director<Item extends string | Settings = string> extends Model {
   aimAt(target: number, rhythm?: readonly number[]): void;
   target: number;
   repeat: boolean;
+  /** Each read makes a copy. */
+  get content(): Content<Item>;
   get rhythm(): number[];
   get attempts(): number;
   get picks(): number;

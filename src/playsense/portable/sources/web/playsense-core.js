@@ -328,6 +328,7 @@ export class Director extends Model {
   aimAt(target, rhythm) { call(this, "aim_at", { target, rhythm }); }
   get target() { return call(this, "target"); }
   set target(target) { call(this, "set_target", { target }); }
+  get content() { return Content.fromJSON(call(this, "content")); }
   get rhythm() { return call(this, "rhythm"); }
   get repeat() { return call(this, "repeat"); }
   set repeat(repeat) { call(this, "set_repeat", { repeat }); }
