@@ -35,7 +35,7 @@ def walker():
 @pytest.fixture
 def cluster(tmp_path):
     """Start a real scheduler and two worker processes, and yield the address and the processes."""
-    pytest.importorskip("distributed")
+    distributed = pytest.importorskip("distributed")
     description = tmp_path / "scheduler.json"
     loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     with ExitStack() as stack:
@@ -50,7 +50,10 @@ def cluster(tmp_path):
         wait_until(lambda: description.exists() and description.read_text().endswith("}"))
         address = json.loads(description.read_text())["address"]
         options = [address, "--no-nanny", "--nthreads", "1", "--local-directory", tmp_path]
-        yield address, scheduler, [start("worker", *options) for _ in range(2)]
+        pair = [start("worker", *options) for _ in range(2)]
+        with distributed.Client(address) as client:  # on a busy machine they are slow to start
+            client.wait_for_workers(2, timeout=120)
+        yield address, scheduler, pair
 
 
 def test_two_cores_give_the_results_of_one_in_the_same_order():

@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 
@@ -129,6 +130,7 @@ def test_damage_to_an_earlier_version_is_not_blamed_on_playsense(saved, complain
         Tallies.from_json({"format": "playsense.tally", **saved})
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs links and permissions")
 def test_saving_follows_a_link_and_keeps_a_private_file_private(tmp_path):
     real, link = tmp_path / "synced" / "tally.json", tmp_path / "tally.json"
     Tally(1).save(real)

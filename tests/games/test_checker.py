@@ -1,3 +1,4 @@
+import os
 import random
 
 import pytest
@@ -127,6 +128,7 @@ cramped = playsense.CompiledGame([9, 0], legal, apply, score, max_moves=1)
 
 
 def test_the_command_checks_bounds_in_compiled_rules(cli, tmp_path):
-    (tmp_path / "piles.py").write_text(COMPILED)
-    assert "simulations a second" in cli("check", "piles:nim", cwd=tmp_path).stdout
+    (tmp_path / "piles.py").write_text(COMPILED + "print('駒')", encoding="utf-8")
+    narrow = os.environ | {"PYTHONIOENCODING": "cp1252"}  # as on Windows
+    assert "simulations a second" in cli("check", "piles:nim", cwd=tmp_path, env=narrow).stdout
     assert "outside an array" in cli("check", "piles:cramped", cwd=tmp_path, code=1).stderr

@@ -52,8 +52,11 @@ class Server:
             time.sleep(0.05)
 
     def kill(self):
-        with suppress(ProcessLookupError):
-            os.killpg(self.process.pid, signal.SIGKILL)
+        if os.name == "posix":
+            with suppress(ProcessLookupError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+        else:  # Windows has no process groups to kill
+            self.process.kill()
         self.process.wait()
         self.process.stdout.close()
 

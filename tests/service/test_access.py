@@ -1,3 +1,4 @@
+import os
 import re
 import socket
 
@@ -49,7 +50,8 @@ def test_any_way_in_from_outside_turns_tokens_on(tmp_path, monkeypatch):
     assert token("127.0.0.1") is token("::1") is token("localhost") is None
     made = {token("0.0.0.0"), token(""), token("::"), token("127.0.0.1", hosts=["school.test"])}
     assert made == {(tmp_path / "token").read_text()}
-    assert (tmp_path / "token").stat().st_mode & 0o077 == 0
+    if os.name == "posix":
+        assert (tmp_path / "token").stat().st_mode & 0o077 == 0
     with pytest.raises(InputError, match="An origin is like"):
         token("127.0.0.1", origins=["*"])
     for name in "school.test:8443", "https://school.test", "*":

@@ -1,6 +1,7 @@
 """A start from files, or on a system, in a bad state."""
 
 import json
+import os
 import time
 from pathlib import Path
 
@@ -26,7 +27,8 @@ def test_an_empty_token_file_gets_a_new_private_token(tmp_path, monkeypatch, con
     (tmp_path / "token").write_text(content, encoding="utf-8")
     first, second = (running.settings_for("::1", tokens=True, hosts=[], origins=[]) for _ in "12")
     assert first.token == second.token and len(first.token) == 40
-    assert (tmp_path / "token").stat().st_mode & 0o077 == 0
+    if os.name == "posix":  # on Windows the user's data folder is what is private
+        assert (tmp_path / "token").stat().st_mode & 0o077 == 0
 
 
 def test_a_failed_warm_up_is_told_and_tried_again(tmp_path):

@@ -41,12 +41,14 @@ def check_in_own_process(name: str) -> list[str]:
     # Cached machine code has no bounds checks, so the process gets an empty cache.
     with tempfile.TemporaryDirectory() as cache:
         guarded = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": cache}
+        guarded["PYTHONIOENCODING"] = "utf-8"  # Windows' code page may lack a move's letters
         try:
             done = subprocess.run(
                 [sys.executable, "-m", __name__, name],
                 env=guarded,
                 capture_output=True,
-                text=True,
+                encoding="utf-8",
+                errors="replace",
                 timeout=_PATIENCE_SECONDS,
             )
         except subprocess.TimeoutExpired:
