@@ -1,14 +1,17 @@
 """Batches of mixed events, and the saves that follow from them."""
 
 import dataclasses
+import json
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from playsense import Content, Difficulty, Director, Matcher, Taste
 from playsense.profiles.store import Store
+from tests.portable.conftest import built, node  # noqa: F401
 
 ITEMS = {"cave": ["combat"], "maze": ["puzzle"], "pit": ["combat"]}
 SCORES = {"jab": 0.4, "wait": -0.1}
@@ -155,3 +158,50 @@ def test_the_saves_are_the_models_that_the_game_had_offline(plain, player):
     assert theirs.likes() == pytest.approx(director.likes())
     theirs = Matcher.from_json(saves["matcher"])
     assert (theirs.rating, theirs.challenge) == (matcher.rating, matcher.challenge)
+
+
+def test_a_web_game_plays_offline_sends_later_and_goes_on_from_the_service(plain, player, node):  # noqa: F811
+    own(plain, player)
+    client = (Path(__file__).parents[2] / "clients" / "js" / "playsense.js").as_uri()
+    options = {"url": plain.url, "game": "offline", "player": player}
+    ours, theirs, refusals = node.evaluate(f"""
+        const {{ Outbox }} = await import({json.dumps(client)});
+        const {{ Content, Difficulty, Director, Matcher, Taste }} = playsense, refusals = [];
+        const options = {{ ...{json.dumps(options)}, onRefusal: (it) => refusals.push(it) }};
+        const levels = ["easy", "normal", "hard"], offered = ["cave", "maze"];
+        const content = new Content({json.dumps(ITEMS)}), outbox = new Outbox(options);
+        const difficulty = new Difficulty(levels, {{ seed: 1 }}), taste = new Taste();
+        const matcher = new Matcher({{ seed: 1 }}), director = new Director(content);
+        outbox.add("levels", {{ levels }});
+        for (const [turn, result] of [1, 1, 0, 1, 0, 1].entries()) {{
+            const level = difficulty.next();
+            difficulty.record(level, result);
+            outbox.add("result", {{ level, result }});
+            taste.observe(offered, "maze");
+            outbox.add("choice", {{ offered, chosen: "maze" }});
+            director.observe(offered, "maze");
+            outbox.add("pick", {{ offered, chosen: "maze" }});
+            director.record("maze", result);
+            outbox.add("attempt", {{ item: "maze", result }});
+            for (let move = 0; move < 5; move++) matcher.choose({json.dumps(SCORES)});
+            const {{ evidence }} = turn === 4 ? matcher.leave() : matcher.finish(result);
+            outbox.add("match", {{ evidence, target: 0.5 }});
+        }}
+        const older = JSON.stringify(outbox);
+        await outbox.send();
+        const saves = await Outbox.fromJSON(older, options).saves();
+        const figures = (difficulty, taste, matcher, director) => [
+            difficulty.matches, difficulty.rating().level, taste.turns, taste.shares().maze,
+            matcher.rating.elo, matcher.toJSON().skill.left, director.chance("pit"),
+            director.likes().puzzle,
+        ];
+        return [
+            figures(difficulty, taste, matcher, director),
+            figures(
+                Difficulty.fromJSON(saves.difficulty), Taste.fromJSON(saves.taste),
+                Matcher.fromJSON(saves.matcher), Director.fromJSON(saves.director, content),
+            ),
+            refusals,
+        ];
+    """)
+    assert theirs == pytest.approx(ours, rel=1e-5) and ours[0] == 6 and refusals == []
