@@ -31,4 +31,5 @@ def saves_of(store: Store, game: str, player: str, target: float | None = None) 
         if known.director.attempts or known.director.picks:
             director = known.director.to_json(content=False)
     taste = profile.taste.to_json() if profile.taste.kinds else None
-    return Saves(profile.difficulty and profile.difficulty.to_json(), taste, matcher, director)
+    difficulty = profile.difficulty.to_json() if profile.difficulty else None
+    return Saves(difficulty, taste, matcher, director)

@@ -157,9 +157,6 @@ class Calibration(Saveable):
     def elo_at(self, strength: float) -> float:
         return elo_on(self.flat, strength)
 
-    def strength_at(self, elo: float) -> float:
-        return strength_on(self.flat, elo)
-
     def model_for(self, kind: str) -> SignalModel | None:
         """Version 0.1.0's board opponent played otherwise, so its effort meant something else. Its
         matches on a later scale, and later matches on its scales, are read by their moves alone."""

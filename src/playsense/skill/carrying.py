@@ -77,7 +77,7 @@ def placed(shared: Shared, spacing: Spacing, old: Ends, new: Ends, new_listed: b
             fractions[count], positions[count] = news[place], position_at(spacing, olds[place])
             count += 1
     fractions[count], positions[count] = 1.0, last + pace * (1 - news[-1])
-    return Spacing(fractions[: count + 1], positions[: count + 1])  # type: ignore[arg-type]
+    return Spacing(fractions[: count + 1], positions[: count + 1])
 
 
 def _with_bends(shared: Shared, spacing: Spacing) -> Shared:

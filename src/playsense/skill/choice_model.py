@@ -81,7 +81,8 @@ def _chances(model: FlatChoiceModel, inputs: Table, counts: Ints, levels: Floats
     meant = softmax(product(appeal_terms(inputs, units, model.weights), powers.T), counts)
     slips = slip_chances(powers, model.weights)
     moves = over_groups(np.ones(len(inputs)), counts, False).reshape(len(inputs), 1)
-    return (1 - slips) * meant + slips / moves
+    chances: Table = (1 - slips) * meant + slips / moves
+    return chances
 
 
 def rectified(inputs: Table, layer: Table) -> Table:

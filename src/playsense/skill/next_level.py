@@ -7,7 +7,7 @@ hardest. Its *position* is where it lies on the scale of the player's ability.
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from playsense.skill.ability import (
     AbilityParameters,
@@ -38,8 +38,9 @@ class Spacing(NamedTuple):
     Levels start evenly spaced. One that is put between two others later leaves them where they are.
     """
 
-    fractions: Sequence[float] = (0.0, 1.0)
-    positions: Sequence[float] = (0.0, 1.0)
+    fractions: Any = (0.0, 1.0)
+    positions: Any = (0.0, 1.0)
+    """These are sequences of floats in Python, and arrays in compiled code."""
 
 
 def steps_of(ends: Ends) -> float:

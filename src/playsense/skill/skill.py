@@ -73,6 +73,7 @@ def strength_for(skill: Record, target: float) -> float:
 
 
 def chance_against(skill: Record, strength: float) -> float:
+    """Return the player's expected score against the opponent at this strength."""
     return belief_chance(skill["correction"], _beyond_rating(skill, strength))
 
 
@@ -217,10 +218,6 @@ class Skill(Saveable):
         if self.calibration is None:
             return MEDIUM_ELO + RATING.elo_a_strength * (strength - RATING.usual_strength)
         return self.calibration.elo_at(strength)
-
-    def chance_against(self, strength: float) -> float:
-        """Return the player's expected score against the opponent at this strength."""
-        return chance_against(self.flat, strength)
 
     def record(self, evidence: Evidence) -> None:
         flat, scale = evidence.flat(), self.calibration

@@ -37,7 +37,7 @@ from playsense.skill.signal_model import (
 )
 
 _VERSION = latest_version(Calibration.MIGRATIONS)
-_MOST_SIGNALS, _MOST_POINTS = 200, 1000
+_MOST_MODELS, _MOST_SIGNALS, _MOST_POINTS = 16, 200, 1000  # these bound the memory of a load
 _LEAST_SD = 1e-6
 
 
@@ -49,7 +49,9 @@ def check_calibration(calibration: Value) -> None:
         # Python needs these too, when it opens a save from here.
         field(calibration, "game"), field(calibration, "choices"), field(calibration, "accuracy")
         models = field(calibration, "signal_models")
-        for place in range(entry_count(models, "signal_models")):
+        count = entry_count(models, "signal_models")
+        require(count <= _MOST_MODELS, "it holds more than 16 signal models.")
+        for place in range(count):
             require(given(value_at(models, place)), "a signal model is missing.")
             _check_correlations(read_model(value_at(models, place)).correlations)
 
