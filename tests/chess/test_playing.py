@@ -85,7 +85,7 @@ def test_the_shipped_scale_knows_whom_the_opponent_imitates():
 
 
 @pytest.mark.parametrize(
-    ("program", "complaint"),
+    ("script", "complaint"),
     [
         (None, "no chess engine"),
         ("pass", "stopped before"),
@@ -97,10 +97,10 @@ def test_the_shipped_scale_knows_whom_the_opponent_imitates():
         ),
     ],
 )
-def test_a_missing_or_failing_engine_gets_a_clear_error(program, complaint, tmp_path, monkeypatch):
+def test_a_missing_or_failing_engine_gets_a_clear_error(script, complaint, tmp_path, monkeypatch):
     path = tmp_path / "engine"
-    if program:
-        path.write_text(f"#!{sys.executable}\n{program}\n")
+    if script:
+        path.write_text(f"#!{sys.executable}\n{script}\n")
         path.chmod(0o755)
     if complaint == "does not answer":
         monkeypatch.setattr(engine, "_PATIENCE", 0.1)
