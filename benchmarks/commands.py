@@ -1,10 +1,13 @@
-"""Whole commands, from the start of the process to its end: cold, warm, and at ten times the size.
+"""Whole commands, from the start of the process to its end, at the usual size and ten times it.
 
-Cold means an empty cache of machine code. Memory is the peak of the largest process.
+Give words to time only the commands that hold one. Memory is the peak of the largest process.
+Chess needs Stockfish, and the reference data in PLAYSENSE_REFERENCE_DATA.
 """
 
+import gzip
 import os
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -18,11 +21,31 @@ match = playsense.Opponent(playsense.game("arena")).new_match()
 while not match.decisions:
     match.step(0)
 """
+COMMANDS = (
+    ("fit --items items1000.csv --attempts attempts{0}.csv --picks taken{0}.csv --out fit.json",
+     10_000, 100_000),
+    ("rate chess chess{}.pgn --cores 1", 10, 100),
+    ("rate results results{}.csv", 8000, 80_000),
+    ("taste picks{}.csv --cores 1", 20_000, 200_000),
+    ("spar arena --matches {}", 3, 30),
+    ("spar connect-four --matches {}", 3, 30),
+    ("replay keys{}.csv --hp 9999 --seconds {} --frames out.csv", 3600, 36_000),
+    ("rate connect-four games{}.csv --cores 1", 100, 1000),
+)  # fmt: skip
+ON_CORES = (
+    "calibrate connect-four --out scale.json",
+    "study even connect-four --matches 10 --out even",
+    "taste picks200000.csv",
+)
+
+
+def wanted(label):
+    return len(sys.argv) == 1 or any(word in label for word in sys.argv[1:])
 
 
 def run(label, *arguments, folder, repeats=2):
     """Report the last of `repeats` runs, so that the first has filled every cache."""
-    environment = os.environ | {"NUMBA_CACHE_DIR": f"{folder}/cache", "PLAYSENSE_HOME": folder}
+    environment = os.environ | {"PLAYSENSE_HOME": folder}
     command = [sys.executable, *(() if arguments[0] == "-c" else ("-m", "playsense")), *arguments]
     for _ in range(repeats):
         started = time.perf_counter()
@@ -32,7 +55,8 @@ def run(label, *arguments, folder, repeats=2):
         if status:
             raise SystemExit(f"{label} failed")
     seconds = time.perf_counter() - started
-    print(f"{label}: {seconds:.2f} s, {usage.ru_maxrss / 1024:.0f} MB", flush=True)
+    cpu, megabytes = usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    print(f"{label}: {cpu:.1f} s of CPU, {seconds:.1f} s in all, {megabytes:.0f} MB", flush=True)
     return seconds
 
 
@@ -54,12 +78,22 @@ def write_samples(folder):
     keys = [f"{dice.randrange(128)},{dice.randrange(128)}" for _ in range(36_000)]
     offers = [dice.sample("abcdefgh", 3) for _ in range(200_000)]
     picks = [f"p{row // 100},{'|'.join(it)},{min(it)}" for row, it in enumerate(offers)]
-    fought = play_bots(playsense.game("arena"), "medium", "easy", new_stream(1)).key_log
-    Path(folder, "round.csv").write_text(
-        "p1_keys,p2_keys\n" + "".join(f"{a},{b}\n" for a, b in fought)
-    )
+    items = [f"i{it},{'|'.join(dice.sample('abcdefghijkl', 2))}" for it in range(1000)]
+    attempts, taken = [], []
+    for row in range(100_000):
+        offer = dice.sample(range(len(items)), 3)
+        taken.append(f"p{row // 50},{'|'.join(f'i{it}' for it in offer)},i{min(offer)}")
+        attempts.append(f"p{row // 50},i{offer[0]},{int(dice.randrange(1500) > offer[0])}")
+    if data := os.environ.get("PLAYSENSE_REFERENCE_DATA"):
+        with gzip.open(Path(data, "chess/january-2013.pgn.gz"), "rt") as file:
+            recorded = re.split(r"(?=\[Event )", file.read())[1:]
+        for count in 10, 100:
+            Path(folder, f"chess{count}.pgn").write_text("".join(recorded[:count]))
     for name, header, lines in (
         ("picks", "player,offered,chosen", picks),
+        ("items", "item,tags", items),
+        ("attempts", "player,item,result", attempts),
+        ("taken", "player,offered,chosen", taken),
         ("games", "first,second,moves", rows),
         ("results", "home_team,away_team,home_score,away_score", results),
         ("keys", "p1_keys,p2_keys", keys),
@@ -74,40 +108,17 @@ def main():
         writer = Process(target=write_samples, args=(folder,))
         writer.start()
         writer.join()
-        run("--help", "--help", folder=folder)
-        run("first arena move, cold", "-c", FIRST_MOVE, folder=folder, repeats=1)
-        run("first arena move, warm", "-c", FIRST_MOVE, folder=folder)
-        for line in (
-            "spar arena --matches 3",
-            "spar arena --matches 30",
-            "spar connect-four --matches 3",
-            "spar connect-four --matches 30",
-            "replay keys3600.csv --hp 9999 --frames out.csv",
-            "replay keys36000.csv --hp 9999 --seconds 600 --frames out.csv",
-            "rate connect-four games100.csv",
-            "rate connect-four games1000.csv",
-            "rate arena round.csv",
-            "taste picks20000.csv",
-            "taste picks200000.csv",
-            "rate results results8000.csv",
-            "rate results results80000.csv",
-        ):
-            run(line, *line.split(), folder=folder, repeats=1 if line.endswith("1000.csv") else 2)
-        for line in (
-            "calibrate connect-four --out scale.json",
-            "study even connect-four --matches 10 --out even",
-            "taste picks200000.csv",
-        ):
+        if wanted("first arena move"):
+            run("first arena move", "-c", FIRST_MOVE, folder=folder)
+        for line, usual, large in COMMANDS:
+            if wanted(line) and ("chess" not in line or Path(folder, "chess10.pgn").exists()):
+                for size, repeats in (usual, 2), (large, 1):
+                    sized = line.format(size, size // 60)
+                    run(sized, *sized.split(), folder=folder, repeats=repeats)
+        for line in ON_CORES if wanted("cores") else ():
             one, two = (
-                run(
-                    f"{line} --cores {cores}",
-                    *line.split(),
-                    "--cores",
-                    cores,
-                    folder=folder,
-                    repeats=1,
-                )
-                for cores in "12"
+                run(sized, *sized.split(), folder=folder, repeats=1)
+                for sized in (f"{line} --cores {cores}" for cores in (1, 2))
             )
             print(f"Two cores are {one / two:.2f} times as fast as one")
 

@@ -299,6 +299,7 @@ class Timings:
 
     def __init__(self, server):
         self.of, self._served = defaultdict(list), server.cpu_seconds
+        self.printed = set()
 
     async def call(self, route, awaitable):
         began, answer = self._served(), await awaitable
@@ -310,10 +311,14 @@ class Timings:
         self.of[route, True].append(1000 * (process_time() - began))
         return answer
 
-    def cells(self, route):
-        http, library = self.of[route, False], self.of[route, True]
-        medians = (statistics.median(it[1:]) if it[1:] else None for it in (http, library))
-        return "".join(f"{it:9.2f}" if it else " " * 9 for it in (http[0], *medians))
+    def print_new(self):
+        for route in dict.fromkeys(route for route, _ in self.of if route not in self.printed):
+            http, library = self.of[route, False], self.of[route, True]
+            medians = (statistics.median(it[1:]) if it[1:] else None for it in (http, library))
+            cells = "".join(f"{it:9.2f}" if it else " " * 9 for it in (http[0], *medians))
+            name = route.partition("?")[0].replace(OWN, "PLAYER").replace(CLASS, "CLASS")
+            print(f"{name:48}{cells}", flush=True)
+            self.printed.add(route)
 
 
 def a_few():
@@ -452,26 +457,24 @@ async def time_all(given, store, size):
                 if history:
                     school.new_player(history)
                 await time_case(server, school, times, *case)
+                times.print_new()
         for feature in time_connect_four, time_story, time_arena:
             await feature(server, school, times)
+            times.print_new()
         async with Client(server) as client:
             paths = json.loads(await client.call("GET", "/openapi.json"))["paths"]
         timed = {route.partition("?")[0] for route, _ in times.of}
         routes = {f"{method.upper()} {path}" for path in paths for method in paths[path]}
         print("Not timed:", *sorted(routes - timed), sep="\n  ")
-        return times, server.megabytes()
+        print(f"The server holds {server.megabytes():.0f} MB.")
 
 
 async def main(given):
     with Store(given.database) as store:
-        (usual, memory), (large, more) = [await time_all(given, store, size) for size in (1, 10)]
-    print(f"{'Milliseconds':42}{'The usual size':>27}{'Ten times that':>27}")
-    print(f"{'':42}" + "     cold     warm  library" * 2)
-    for route in dict.fromkeys(route for route, _ in usual.of):
-        name = route.partition("?")[0].replace(OWN, "PLAYER").replace(CLASS, "CLASS")
-        print(f"{name:42}{usual.cells(route)}{large.cells(route)}")
-    print(f"{'The server at the end, in MB':42}{memory:27.0f}{more:27.0f}")
+        for size in [given.size] if given.size else [1, 10]:
+            print(f"{f'Milliseconds, {size} times the usual size':48}     cold     warm  library")
+            await time_all(given, store, size)
 
 
-with options(__doc__) as given:
+with options(__doc__, size=0) as given:
     asyncio.run(main(given))
