@@ -96,6 +96,17 @@ def test_the_cache_serves_a_second_process_until_a_callee_changes(run_in_copy, t
     assert run_in_copy(ANSWER)[0] == [31, 1]
 
 
+def test_shared_code_serves_callers_from_the_cache_and_new_ones(run_in_copy, tmp_path):
+    deep = MODULES["deep"].replace("inlined", "shared")
+    (tmp_path / "playsense" / "deep.py").write_text(deep)
+    assert [run_in_copy(ANSWER)[0] for _ in "12"] == [[21, 1], [21, 0]]
+    assert run_in_copy(ANSWER.replace("10", "0.5"))[0] == [2.0, 1]
+    next((tmp_path / "cache").rglob("deep.*.nbc")).unlink()
+    assert run_in_copy(ANSWER)[0] == [21, 0]
+    (tmp_path / "playsense" / "deep.py").write_text(deep.replace("2", "3"))
+    assert run_in_copy(ANSWER)[0] == [31, 1]
+
+
 def test_a_damaged_cache_costs_one_compile(run_in_copy, tmp_path):
     run_in_copy(ANSWER)
     for damage in (lambda _: b"", lambda code: code[:500] + bytes(200) + code[700:]):

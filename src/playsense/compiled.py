@@ -57,6 +57,12 @@ def outlined(function: _Function) -> _Function:
     return function
 
 
+def shared(function: _Function) -> _Function:
+    """Like `outlined`, for a large helper of several entry points. It is compiled only once."""
+    add_subroutine(function, allocates=False, inline=False, shared=True)
+    return function
+
+
 def viewing(function: _Function) -> _Function:
     """Like `inlined`, for a helper that returns views. It counts references if its caller does."""
     add_subroutine(function, allocates=None, inline=True)

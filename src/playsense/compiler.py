@@ -3,6 +3,7 @@
 Left to itself, Numba optimises each function and makes machine code for it, and then does both
 again inside every function above it. Here a function is translated to LLVM once for each set of
 argument types, and only an entry point, which Python calls, is optimised and becomes machine code.
+A large function that several entry points call may be shared, and then becomes machine code once.
 
 This module and compile_cache.py use private parts of Numba. The version bound in pyproject.toml
 and tests/test_compiled.py hold them. A function compiled here cannot call itself.
@@ -12,11 +13,12 @@ import contextlib
 import copy
 import functools
 import gc
+import hashlib
 import inspect
 import operator
 from collections.abc import Callable, Iterator
 from types import CodeType
-from typing import Any
+from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
 import numba
@@ -47,10 +49,13 @@ _MOST_INLINED_BLOCKS = 10  # of a function that does not ask to be inlined
 _CAN_FORBID_INLINING = numba.version_info.short >= (0, 66)
 
 
-def add_subroutine(function: Function, *, allocates: bool | None, inline: bool) -> type:
+def add_subroutine(
+    function: Function, *, allocates: bool | None, inline: bool, shared: bool = False
+) -> type:
     """Let compiled code call a plain function. Return the template that types such a call.
 
     Only a function that `allocates` counts references. With None, it does as its caller does.
+    A `shared` one has machine code of its own, where the others are copied into each entry point.
     """
     parameters = inspect.signature(function)
 
@@ -74,8 +79,15 @@ def add_subroutine(function: Function, *, allocates: bool | None, inline: bool) 
 
     def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         body = translate(signature.args)
-        context.add_linking_libs([body.library])
-        return context.call_internal(builder, body.fndesc, signature, arguments)
+        names = body.fndesc
+        if shared:
+            load = _SharedCode(function, tuple(signature.args))
+            context.active_code_library._reload_init.add(load)  # for a caller read from the cache
+            names = copy.copy(names)
+            names.mangled_name = load()
+        else:
+            context.add_linking_libs([body.library])
+        return context.call_internal(builder, names, signature, arguments)
 
     infer_global(function, numba.types.Function(Typing))
     lower_builtin(function, numba.types.VarArg(numba.types.Any))(call)
@@ -86,14 +98,40 @@ def entry_point(function: Function, *, allocates: bool, inline: bool, nogil: boo
     """Return a function that Python calls as machine code, and compiled code as a subroutine."""
     if numba.config.DISABLE_JIT:
         return function
-    options = {"nopython": True, "nogil": nogil, "_nrt": allocates, "error_model": "numpy"}
-    dispatcher = _EntryPoint(function, targetoptions=options)
+    dispatcher = _dispatcher(function, allocates=allocates, inline=inline, nogil=nogil)
     dispatcher._template = add_subroutine(function, allocates=allocates, inline=inline)
+    return dispatcher  # type: ignore[no-any-return]
+
+
+def _dispatcher(function: Function, **how: bool) -> Any:
+    """`how` is passed on to `_make_machine_code`."""
+    options = {"nopython": True, "nogil": how["nogil"], "_nrt": how["allocates"]}
+    dispatcher = _EntryPoint(function, targetoptions=options | {"error_model": "numpy"})
     dispatcher._cache = cache_for(function)
-    dispatcher._compiler._compile_core = functools.partial(
-        _make_machine_code, function, allocates=allocates, inline=inline, nogil=nogil
-    )
+    dispatcher._compiler._compile_core = functools.partial(_make_machine_code, function, **how)
     return dispatcher
+
+
+class _SharedCode(NamedTuple):
+    """Calling it loads or compiles the code, and returns the symbol by which callers find it."""
+
+    function: Function
+    arguments: tuple[Any, ...]
+
+    def __call__(self) -> str:
+        dispatcher = _shared_dispatcher(self.function)
+        dispatcher.compile(self.arguments)
+        code = dispatcher.overloads[self.arguments]
+        # Numba's own symbols hold a counter, which differs from process to process.
+        kinds = hashlib.sha256(repr(self.arguments).encode()).hexdigest()[:16]
+        symbol = f"{self.function.__module__}.{self.function.__qualname__}.{kinds}"
+        llvm.add_symbol(symbol, code.library.get_pointer_to_function(code.fndesc.llvm_func_name))
+        return symbol
+
+
+@functools.cache
+def _shared_dispatcher(function: Function) -> Any:
+    return _dispatcher(function, allocates=False, inline=False, nogil=False, shared=True)
 
 
 class _EntryPoint(CPUDispatcher):  # type: ignore[misc]
@@ -193,7 +231,14 @@ _operator = functools.cache(_Operator)
 
 
 def _make_machine_code(
-    function: Function, arguments: Any, returns: Any, *, allocates: bool, inline: bool, nogil: bool
+    function: Function,
+    arguments: Any,
+    returns: Any,
+    *,
+    allocates: bool,
+    inline: bool,
+    nogil: bool,
+    shared: bool = False,
 ) -> Any:
     with _collector_paused():
         body = _translate(function, tuple(arguments), returns, allocates, inline)
@@ -201,6 +246,8 @@ def _make_machine_code(
         library, names = _Program(target.codegen(), function.__qualname__), body.fndesc
         library.enable_object_caching()
         library.exported = {names.llvm_cpython_wrapper_name}
+        if shared:
+            library.exported.add(names.llvm_func_name)
         parts = library, names, body.environment, body.call_helper
         with target.push_code_library(library):
             target.create_cpython_wrapper(*parts, release_gil=nogil)
@@ -209,7 +256,8 @@ def _make_machine_code(
                 library.exported |= {names.llvm_cfunc_wrapper_name, names.llvm_func_name}
         library.add_linking_library(body.library)
         machine_code = target.get_executable(library, names, body.environment)
-        return body._replace(entry_point=machine_code, library=library)
+        needed = list(body.library._reload_init)
+        return body._replace(entry_point=machine_code, library=library, reload_init=needed)
 
 
 def _fits_pointer(signature: Any) -> bool:
@@ -255,6 +303,11 @@ class QuickPipeline(compiler.CompilerBase):  # type: ignore[misc]
 class _Subroutine(codegen.JITCodeLibrary):  # type: ignore[misc]
     """Code that is only ever linked into other code."""
 
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._shared_module: Any = None
+        self._reload_init: set[Function] = set()  # which Numba 0.62 does not keep
+
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
         for function in module.functions:
@@ -267,11 +320,30 @@ class _Subroutine(codegen.JITCodeLibrary):  # type: ignore[misc]
                 if large and not asks and _CAN_FORBID_INLINING:
                     function.add_function_attribute("noinline")
 
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
+    def finalize(self) -> None:
+        for callee in self._linking_libraries:
+            self._reload_init |= getattr(callee, "_reload_init", set())
         self._finalized = True
+
+    def _get_module_for_linking(self) -> Any:
+        """Link in all that it calls only now. At every level, that would copy each many times."""
+        if self._shared_module is None:
+            reached = [self]
+            for library in reached:
+                if isinstance(library, _Subroutine):
+                    callees = dict.fromkeys(library._linking_libraries)
+                    reached += [callee for callee in callees if callee not in reached]
+            module = self._final_module.clone()
+            # Numba's libraries come last, since only what is already called is taken from them.
+            for library in sorted(reached[1:], key=lambda it: not isinstance(it, _Subroutine)):
+                ours = isinstance(library, _Subroutine)
+                part = library._final_module if ours else library._get_module_for_linking()
+                module.link_in(part, preserve=True)
+            for function in module.functions:
+                if not function.is_declaration and function.linkage == llvm.Linkage.external:
+                    function.linkage = "linkonce_odr"  # a user's code may link it in twice
+            self._shared_module = module
+        return self._shared_module
 
 
 class _Program(codegen.JITCodeLibrary):  # type: ignore[misc]

@@ -1,6 +1,6 @@
 """One frame of a round. In every step player 1 goes first, and player 2 sees the result."""
 
-from playsense.compiled import Ints, Record, brief, inlined, kernel, outlined
+from playsense.compiled import Ints, Record, brief, inlined, kernel, shared
 from playsense.games.arena.actions import Action
 from playsense.games.arena.attacks import age_blow, launch_if_due, move_projectiles
 from playsense.games.arena.fighter import advance, body, centre, halved, obey, overlap, turn_toward
@@ -34,7 +34,7 @@ def play_frame(round_buffer: Ints, setup_buffer: Ints, p1_keys: int, p2_keys: in
     return is_over(state.scene, setup)
 
 
-@inlined
+@shared
 def press(state: Record, setup: Record, side: int, keys: int) -> None:
     fighter, keypad, frame = state.scene.fighters[side], state.keypads[side], state.scene.played
     pressed = note_keys(keypad, keys, frame)
@@ -42,7 +42,7 @@ def press(state: Record, setup: Record, side: int, keys: int) -> None:
         obey(fighter, setup.characters[side], requested_action(keypad, pressed, fighter, frame))
 
 
-@outlined
+@shared
 def run_frame(scene: Record, setup: Record) -> None:
     """Everything in a frame that follows the players' commands."""
     resolve_hits(scene, setup)

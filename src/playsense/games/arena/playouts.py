@@ -12,9 +12,9 @@ from playsense.compiled import (
     Record,
     inlined,
     kernel,
-    outlined,
     random_bits,
     record_view,
+    shared,
 )
 from playsense.games.arena.actions import Action, Posture
 from playsense.games.arena.engine import is_over, press, run_frame
@@ -83,7 +83,7 @@ def survey(buffer: Ints, guesses: int) -> tuple[float, float, float, float, int]
     return lead / guesses, health / guesses / 2, airborne / guesses, facing / guesses, energy
 
 
-@outlined
+@shared
 def _guess_present(plan: Record, number: int) -> None:
     """Play the unseen frames. The published search, with NO_GUESS, assumes that no key was held."""
     plan.guess_number = number
