@@ -25,13 +25,12 @@ from playsense.errors import InputError, PlaysenseError, import_extra
 from playsense.games.compiled_game import CompiledGame
 from playsense.matches import catalogue
 from playsense.matches.calibrations import find_calibration
+from playsense.portable.linking import link_commands
 from playsense.portable.platforms import WEB, Platform
 from playsense.turns.evaluators import Searches
 from playsense.turns.game import TurnGame
 
 SOURCES = Path(__file__).parent / "sources"
-# The stack would otherwise take 16 MB of every page's memory.
-_WEB_FLAGS = ["-mexec-model=reactor", "-rdynamic", "-Wl,-z,stack-size=1048576"]
 
 Say = Callable[[str], object]
 
@@ -122,12 +121,8 @@ def link(platform: Platform, parts: Sequence[Path], classes: Path, folder: Path)
     entries = [it for part in parts for it in json.loads((part / "it.json").read_bytes())]
     (table := folder / "entries.c").write_text(_entry_table(entries), encoding="utf-8")
     sources = sorted((SOURCES / "c").glob("runtime.c" if platform == WEB else "*.c"))
-    kind = _WEB_FLAGS if platform == WEB else ["-shared", "-fPIC"]
-    _run(
-        *("ziglang", "cc", "-target", platform.zig_target, *kind, "-Os", "-s"),
-        *("-fvisibility=hidden", "-Wl,-z,defs" if "linux" in platform.name else "-s"),
-        *(f"-I{SOURCES / 'c'}", *sources, table, classes, "-lm", "-o", folder / platform.library),
-    )
+    for command in link_commands(platform, [*sources, table], classes, SOURCES / "c", folder):
+        _run("ziglang", *command)
 
 
 def _entry_table(entries: list[dict[str, Any]]) -> str:

@@ -15,6 +15,10 @@ class Platform:
     zig_target: str
     features: str = ""
 
+    @property
+    def system(self) -> str:
+        return self.name.partition("-")[0]
+
 
 WEB = Platform(
     "web",
@@ -31,6 +35,14 @@ NATIVE = {
         Platform("macos-x64", "libplaysense.dylib", "x86_64-apple-macosx11", "x86_64-macos.11.0"),
         Platform("linux-x64", "libplaysense.so", "x86_64-linux-gnu", "x86_64-linux-gnu.2.17"),
         Platform("linux-arm64", "libplaysense.so", "aarch64-linux-gnu", "aarch64-linux-gnu.2.17"),
+        # Android 10 is the first whose loader knows thread-local variables.
+        Platform(
+            "android-arm64",
+            "libplaysense.so",
+            "aarch64-unknown-linux-android29",
+            "aarch64-linux-musl",
+        ),
+        Platform("ios-arm64", "libplaysense.a", "arm64-apple-ios13", "aarch64-ios.13.0"),
     )
 }
 

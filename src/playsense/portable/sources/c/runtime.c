@@ -359,8 +359,12 @@ void playsense_put_json(Object *object, const char *text, int32_t bytes) {
 }
 
 const Value *playsense_answer_json(Object *object) {
+    return playsense_json_of(object, object->answer.size ? at(&object->answer, 0) : &null_value);
+}
+
+const Value *playsense_json_of(Object *object, const Value *value) {
     Object *json = playsense_object();
-    const Value *text = convert(json, "write", object->answer.size ? at(&object->answer, 0) : &null_value);
+    const Value *text = convert(json, "write", value);
     clear(&object->answer);
     if (text) add_copy(&object->answer, text);
     playsense_free(json);

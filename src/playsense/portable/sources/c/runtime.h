@@ -53,6 +53,9 @@ EXPORT void playsense_cancel(Object *object);
 EXPORT const Value *playsense_call(Object *object, const char *class_name, const char *name);
 /* The message of this thread's last failure. */
 EXPORT const char *playsense_error(void);
+/* With these, playsense.c words a failure of its own. */
+void playsense_forget_message(void);
+void playsense_say(const char *text, int32_t bytes);
 
 /* Only in WebAssembly: room to write a text to, until this is called again. It may be NULL. */
 EXPORT char *playsense_scratch(uint32_t bytes);
@@ -61,5 +64,7 @@ EXPORT char *playsense_scratch(uint32_t bytes);
  * fail. playsense_answer_json turns the answer into a text that holds its JSON, or gives NULL. */
 EXPORT void playsense_put_json(Object *object, const char *utf8, int32_t bytes);
 EXPORT const Value *playsense_answer_json(Object *object);
+/* The same for any value, such as a part of the answer, or a copy of one. */
+EXPORT const Value *playsense_json_of(Object *object, const Value *value);
 
 #endif
