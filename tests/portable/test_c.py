@@ -11,7 +11,7 @@ import pytest
 from playsense.portable.platforms import this_platform
 from tests.portable import cases
 from tests.portable.c_steps import c_program, c_steps
-from tests.portable.typed import check_output, run
+from tests.portable.typed import check_output, example_in, run
 
 HERE = Path(__file__).parent
 STRICT = "-Wall", "-Wextra", "-Werror", "-pedantic"
@@ -84,3 +84,9 @@ def test_the_sample_holds_its_simulated_player_near_the_target(compiled):
     output = run(compiled(sample, "-std=c99", *STRICT))
     assert 60 <= int(re.search(r"won (\d+) of 100", output)[1]) <= 80
     assert "playsense.difficulty" in output
+
+
+def test_the_manual_s_example_runs(compiled, tmp_path):
+    (source := tmp_path / "page.c").write_text(example_in("c"))
+    shares = dict(map(str.split, run(compiled(source, "-std=c99", *STRICT)).splitlines()))
+    assert max(shares, key=shares.get) == "talk"

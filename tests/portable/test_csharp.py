@@ -12,7 +12,7 @@ from playsense.portable.packages import csharp
 from playsense.portable.platforms import NATIVE, this_platform
 from tests.portable import cases
 from tests.portable.csharp_steps import csharp_program, csharp_steps
-from tests.portable.typed import check_output, run
+from tests.portable.typed import check_output, example_in, run
 
 HERE = Path(__file__).parent
 
@@ -50,6 +50,12 @@ def test_the_sample_adapts_and_goes_on_from_its_save(mono):
     assert "after 120 quests" in output
     assert "likes puzzle best" in output
     assert 0.55 < int(re.search(r"won (\d+) of 60", output)[1]) / 60 < 0.85
+
+
+def test_the_manual_s_example_runs(mono, tmp_path):
+    opening = "using System; using System.IO; using Playsense; class Page { static void Main() {"
+    (tmp_path / "Page.cs").write_text(opening + example_in("csharp") + "}}")
+    assert re.fullmatch(r"(easy|normal|hard)\n1\n", mono(tmp_path / "Page.cs")())
 
 
 @pytest.fixture

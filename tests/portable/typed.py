@@ -1,8 +1,10 @@
-"""Fits the recorded steps to C and C#, whose compilers refuse an argument of the wrong type."""
+"""What the tests of C and C# share. Their compilers refuse a step's argument of the wrong type."""
 
 import functools
 import json
+import re
 import subprocess
+from pathlib import Path
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
@@ -93,3 +95,8 @@ def run(*command, **options):
     )
     assert done.returncode == 0, done.stdout[-1000:] + done.stderr[-3000:]
     return done.stdout
+
+
+def example_in(language):
+    page = (Path(__file__).parents[2] / f"docs/{language}.md").read_text(encoding="utf-8")
+    return re.search(rf"^```{language}\n(.*?)^```", page, re.M | re.S)[1]
