@@ -4,11 +4,12 @@ import asyncio
 import json
 import socket
 import sqlite3
+import struct
 import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing, suppress
 
 import psutil
 import pytest
@@ -54,6 +55,25 @@ def test_a_connection_without_a_whole_request_is_closed(line, sent):
         assert b"200 OK" in line.recv(10_000)
     line.sendall(rest)
     assert b"HTTP" not in until_closed(line)
+
+
+def test_connections_that_are_dropped_or_too_many_do_not_stop_the_service(tmp_path):
+    server = Server(str(tmp_path / "p.db"), limits="settings.MOST_CONNECTIONS = 2")
+
+    def status():
+        line = stack.enter_context(socket.create_connection(address, timeout=60))
+        with suppress(ConnectionError):
+            line.sendall(STATUS)
+            return line.recv(12)
+
+    with ExitStack() as stack:
+        stack.callback(server.kill)
+        address = "127.0.0.1", server.http.base_url.port
+        with socket.create_connection(address) as dropped:
+            at_once = struct.pack("hh" if sys.platform == "win32" else "ii", 1, 0)
+            dropped.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, at_once)
+        answers = [status() for _ in range(4)]
+        assert answers[0] == b"HTTP/1.1 200" and answers.count(answers[0]) == 2
 
 
 @pytest.mark.parametrize("route", ["games/g/players/{}/choices", "games/g/choices", "import"])

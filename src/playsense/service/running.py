@@ -29,6 +29,8 @@ from playsense.service.timeouts import HeaderTimeoutProtocol
 from playsense.service.warming import wait_for_taste
 
 _HANDOVER = "PLAYSENSE_WORKER_SETTINGS"
+# Windows' usual loop closes the port for good if a client drops a connection as it is accepted.
+_LOOP = "asyncio:SelectorEventLoop" if sys.platform == "win32" else "auto"
 _USUAL_PORTS = {"http": ":80", "https": ":443"}
 
 
@@ -60,6 +62,7 @@ def serve(settings: Settings, host: str, port: int, workers: int) -> None:
             app,
             factory=workers > 1,
             workers=workers,
+            loop=_LOOP,
             http=HeaderTimeoutProtocol,
             log_level="warning",
             access_log=False,

@@ -1,5 +1,6 @@
 """How a service is set up, and the limits that it holds requests to."""
 
+import sys
 from dataclasses import dataclass, field
 
 BODY_BYTES = 1_000_000
@@ -12,6 +13,8 @@ MOST_WAITING = 50_000  # events queued for the disk
 MOST_SIMULATIONS = 200_000
 MOST_STORIES = 500
 SOCKETS_A_PLAYER = 3
+# On Windows `select` watches at most 512 sockets, and one more would stop the service.
+MOST_CONNECTIONS = 500 if sys.platform == "win32" else sys.maxsize
 
 CLIENT_TIMEOUT = 10.0  # seconds for a request's headers, and for a pause in its body
 SLOWEST_BODY = 1000  # bytes a second

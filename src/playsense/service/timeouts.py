@@ -6,11 +6,11 @@ from fastapi import HTTPException
 from starlette.types import Message, Receive
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from playsense.service.settings import CLIENT_TIMEOUT, SLOWEST_BODY
+from playsense.service.settings import CLIENT_TIMEOUT, MOST_CONNECTIONS, SLOWEST_BODY
 
 
 class HeaderTimeoutProtocol(HttpToolsProtocol):
-    """Closes a connection on which no request's headers have come in time.
+    """Closes a connection on which no headers have come in time, or that is one too many.
 
     uvicorn's own timer starts only after a first answer, and any byte stops it.
     """
@@ -20,6 +20,8 @@ class HeaderTimeoutProtocol(HttpToolsProtocol):
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self._await_headers()
+        if len(self.connections) > MOST_CONNECTIONS:
+            transport.abort()
 
     def on_headers_complete(self) -> None:
         self._closing.cancel()
