@@ -19,6 +19,7 @@ Items: TypeAlias = Mapping[str, Iterable[str]] | Iterable[str]
 MOST_ITEMS = 200_000
 MOST_TAGS = 64  # of one item
 LONGEST_NAME = 500
+_TEXT = (str, bytes)
 
 
 class Catalogue:
@@ -58,7 +59,7 @@ class Catalogue:
 
     def indices_of(self, items: Any, name: str) -> list[int]:
         """Number a list of items, and count one that is there twice only once."""
-        if isinstance(items, str | bytes) or not hasattr(items, "__iter__"):
+        if isinstance(items, _TEXT) or not hasattr(items, "__iter__"):
             raise InputError(f"Give `{name}` as a list of items, not {items!r:.100}.")
         return list(dict.fromkeys(map(self.index_of, items)))
 
@@ -86,12 +87,12 @@ class Catalogue:
 
 
 def checked_items(items: Items) -> dict[str, tuple[str, ...]]:
-    if isinstance(items, str | bytes) or not isinstance(items, Iterable):
+    if isinstance(items, _TEXT) or not isinstance(items, Iterable):
         raise InputError(f"Give the items as in {{'cave': ['combat']}}, not {items!r:.100}.")
     checked = {}
     for item in _names(items, "An item's id"):
         tags = items[item] if isinstance(items, Mapping) else ()
-        if isinstance(tags, str | bytes) or not isinstance(tags, Iterable):
+        if isinstance(tags, _TEXT) or not isinstance(tags, Iterable):
             raise InputError(f"Give the tags of {item!r} as a list, not {tags!r:.100}.")
         checked[item] = tuple(dict.fromkeys(_names(tags, f"A tag of {item!r}")))
         if len(checked[item]) > MOST_TAGS:

@@ -20,6 +20,8 @@ from playsense.errors import InputError, check_days, check_target
 from playsense.saving import FilePath, Json, Saveable, reading_json, restoring, stamped, write_json
 from playsense.skill.rating import check_result
 
+_WHOLE = (int, numbers.Integral)  # the first is several times quicker to check
+
 
 @dataclass(frozen=True)
 class TagShift:
@@ -107,7 +109,8 @@ class Director(Saveable):
         if not (
             isinstance(rhythm, list | tuple)
             and len(rhythm) <= MOST_BEATS
-            and all(isinstance(beat, numbers.Real) and abs(beat) < LARGEST for beat in rhythm)
+            and all(isinstance(beat, numbers.Real) for beat in rhythm)
+            and all(abs(beat) < LARGEST for beat in rhythm)
         ):
             raise InputError(f"A rhythm is a list of up to {MOST_BEATS} numbers, like [0.1, -0.1].")
         beats = tuple(map(float, rhythm))
@@ -116,21 +119,24 @@ class Director(Saveable):
 
     def next(self, *, among: Iterable[Any] | None = None) -> Any:
         """Return the item to play next, or None if every one is done."""
-        return (self.offer(1, among=among) or [None])[0]
+        return (self._offer(1, among) or [None])[0]
 
     def offer(self, count: int, *, among: Iterable[Any] | None = None) -> list[Any]:
         """Return so many items for the player to pick from, or fewer if no more are left.
 
         `among` restricts the candidates. The answer stays the same until something is learnt.
         """
-        knobs = self._catalogue.knobs
-        most = MOST_SETTINGS if knobs else MOST_PLACES
-        if not (isinstance(count, numbers.Integral) and 1 <= count <= most):
+        most = MOST_SETTINGS if self._catalogue.knobs else MOST_PLACES
+        if not (isinstance(count, _WHOLE) and 1 <= count <= most):
             raise InputError(f"The count must be a whole number from 1 to {most}, not {count!r}.")
+        return self._offer(int(count), among)
+
+    def _offer(self, count: int, among: Iterable[Any] | None) -> list[Any]:
+        player, knobs = self._player, self._catalogue.knobs
         things = [] if among is None else sorted(checked_offer(self._catalogue, among, "among"))
-        player, run = self._player, self._run(things)
+        run = self._run(things)
         count = playing.offer(
-            player, run, among is not None, int(count), self._targets, bool(self.repeat)
+            player, run, among is not None, count, self._targets, bool(self.repeat)
         )
         best = player.state.candidates["item"][:count].tolist()
         if not knobs:

@@ -66,7 +66,7 @@ def _checked_ends(name: str, pair: Sequence[float]) -> tuple[float, float]:
         isinstance(name, str)
         and isinstance(pair, list | tuple)
         and len(pair) == 2
-        and all(isinstance(end, numbers.Real) and abs(end) <= LARGEST for end in pair)
+        and all(isinstance(end, numbers.Real) and _between(end, -LARGEST, LARGEST) for end in pair)
         and pair[0] != pair[1]
     )
     if not sound:

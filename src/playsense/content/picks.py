@@ -10,6 +10,7 @@ from playsense.content.model.tables import NOTHING
 from playsense.errors import InputError
 
 _Thing = TypeVar("_Thing")
+_SEVERAL = (list, tuple, set, frozenset)
 
 
 def checked_offer(catalogue: Catalogue, offered: Any, name: str = "offered") -> list[Any]:
@@ -26,7 +27,7 @@ def checked_pick(catalogue: Catalogue, offered: Any, chosen: Any) -> tuple[list[
     offer, places = checked_offer(catalogue, offered), []
     if chosen is None:
         return offer, []
-    for taken in chosen if isinstance(chosen, list | tuple | set | frozenset) else (chosen,):
+    for taken in chosen if isinstance(chosen, _SEVERAL) else (chosen,):
         key = catalogue.knobs.fractions(taken) if catalogue.knobs else catalogue.index_of(taken)
         if key not in offer:
             raise InputError(f"{taken!r} was chosen, but it is not among what was offered.")

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playsense.compiled import Floats, Records, Stream, outlined
+from playsense.compiled import Floats, Records, Stream
 from playsense.content.model import levels, liking, offering, recent, success
 from playsense.content.model.recent import Log
 from playsense.content.model.tables import NOTHING, Numbers, State, Tables, new_state
@@ -60,24 +60,20 @@ def rhythm_targets(target: float, rhythm: Numbers) -> Floats:
     return targets
 
 
-@outlined
 def target_now(player: Player, targets: Floats) -> float:
     turn = player.state.player[0]["attempts"] % len(targets) if len(targets) > 1 else 0
     return float(targets[turn])
 
 
-@outlined
 def refresh(player: Player) -> None:
     if len(player.state.factors):
         liking.refresh(player.tables.readout, player.state.factors)
 
 
-@outlined
 def chance(player: Player, thing: Numbers) -> float:
     return success.chance(player.tables, player.state, _index(player, thing))
 
 
-@outlined
 def predict(player: Player, things: Numbers) -> float:
     """Set the candidates' `chance` to that of each thing, and return that of taking nothing."""
     return liking.predict(player.tables, player.state, _put(player, things))
@@ -89,7 +85,6 @@ def likes(player: Player) -> Floats:
     return utilities
 
 
-@outlined
 def offer(
     player: Player, among: Numbers, restricted: bool, wanted: int, targets: Floats, repeat: bool
 ) -> int:
@@ -137,35 +132,32 @@ def observe(player: Player, picks: Log, things: Numbers, places: Numbers) -> tup
     return picks, NOTHING if len(player.steps) else former
 
 
-@outlined
 def learn_result(player: Player, thing: Numbers, result: float, target: float) -> None:
     success.record(player.tables, player.state, _index(player, thing), result, target)
 
 
-@outlined
 def learn_absence(player: Player, days: float) -> None:
     """Before their first result a player has nothing to forget."""
     if player.state.player[0]["attempts"]:
         success.away(player.tables, player.state, days)
 
 
-@outlined
 def learn_pick(player: Player, things: Numbers, places: Numbers) -> int:
     tables, state, steps, _ = player
     count = shown = _put(player, things)
-    rivals, chosen, former = count, int(places[0]) if len(places) else NOTHING, NOTHING
-    for turn in range(len(places) if len(places) else 1):
-        if len(places) > 1:
-            items = state.candidates["item"]
-            rivals, chosen = single_pick(items, count, places, turn), 0
-            for place in range(0 if len(steps) else count):
-                items[place] = int(things[items[place]])
-        former = max(former, liking.observe(tables, state, rivals, chosen, shown))
+    if len(places) < 2:
+        chosen = int(places[0]) if len(places) else NOTHING
+        return liking.observe(tables, state, count, chosen, shown)
+    items, former = state.candidates["item"], NOTHING
+    for turn in range(len(places)):
+        rivals = single_pick(items, count, places, turn)
+        for place in range(0 if len(steps) else count):
+            items[place] = int(things[items[place]])
+        former = max(former, liking.observe(tables, state, rivals, 0, shown))
         shown = 0
     return former
 
 
-@outlined
 def single_pick(order: MutableSequence[int], count: int, places: Numbers, turn: int) -> int:
     """Make one of several picks from an offer a pick of its own, over all that were left.
 
@@ -184,19 +176,17 @@ def single_pick(order: MutableSequence[int], count: int, places: Numbers, turn: 
     return rivals
 
 
-@outlined
 def _index(player: Player, thing: Numbers) -> int:
     return _put(player, thing) - 1 if len(player.steps) else int(thing[0])
 
 
-@outlined
 def _put(player: Player, things: Numbers) -> int:
     """Make these the first candidates, and return their number."""
     tables, state, steps, fractions = player
     items, knobs = state.candidates["item"], len(steps)
     if knobs == 0:
-        for place in range(len(things)):
-            items[place] = int(things[place])
+        for place, thing in enumerate(things):
+            items[place] = thing
         return len(things)
     count = len(things) // knobs
     for place in range(count):

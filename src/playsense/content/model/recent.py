@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playsense.compiled import Floats, Ints, outlined, viewing
+from playsense.compiled import Floats, Ints
 from playsense.content.model.tables import Numbers
 
 KEPT_ATTEMPTS = 1000
@@ -31,11 +31,12 @@ def new_log(kept: int, room: int) -> Log:
 
 def added(log: Log, values: Numbers, things: Numbers) -> Log:
     """Add an event. Return the same log, or a new one if that was full."""
-    size, at = 2 + len(values) + len(things), int(log.used[1])
-    if at + size > len(log.numbers):
-        log = _with_room(log, size)
-        at = int(log.used[1])
     _, used, numbers = log
+    size, at = 2 + len(values) + len(things), int(used[1])
+    if at + size > len(numbers):
+        log = _with_room(log, size)
+        _, used, numbers = log
+        at = int(used[1])
     used[0] += 1
     used[1] = at + size
     numbers[at], numbers[at + 1] = len(values), len(things)
@@ -58,7 +59,6 @@ def log_of(kept: int, events: Sequence[tuple[Numbers, Numbers]]) -> Log:
     return Log(kept, used, np.array(numbers, np.float64))
 
 
-@outlined
 def extent(log: Log) -> tuple[int, int]:
     """Return where the events that count start and end."""
     at, numbers = 0, log.numbers
@@ -67,7 +67,6 @@ def extent(log: Log) -> tuple[int, int]:
     return at, int(log.used[1])
 
 
-@viewing
 def event_at(log: Log, at: int) -> tuple[Floats, Floats, int]:
     """Return an event's values and things, and where the next event starts."""
     numbers = log.numbers

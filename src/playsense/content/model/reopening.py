@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from playsense.compiled import Floats, Ints, Record, Records, brief, inlined, outlined
+from playsense.compiled import Floats, Ints, Record, Records, brief, inlined
 from playsense.content.model import recent
 from playsense.content.model.player import (
     Player,
@@ -32,7 +32,6 @@ class Saved(NamedTuple):
     picks: Log
 
 
-@outlined
 def reopen(player: Player, saved: Saved) -> None:
     """Make a newcomer the saved player. On a changed content, recent events are learnt again.
 
@@ -48,7 +47,6 @@ def reopen(player: Player, saved: Saved) -> None:
     state.player[0] = saved.player[0]
 
 
-@outlined
 def _restore_shared(player: Player, saved: Saved) -> None:
     """Restore what has a meaning only on the very same content."""
     components, factors = player.state.components, player.state.factors
@@ -64,7 +62,6 @@ def _restore_shared(player: Player, saved: Saved) -> None:
     refresh(player)
 
 
-@outlined
 def _replay(player: Player, attempts: Log, picks: Log) -> None:
     at, end = recent.extent(attempts)
     while at < end:

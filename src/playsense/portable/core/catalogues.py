@@ -107,7 +107,8 @@ def _put_name(name: Value, what: Value) -> None:
     text, letters = text_of(name), 0
     for place in range(len(text)):
         letters += text[place] & 0xC0 != 0x80
-    require(0 < letters <= LONGEST_NAME, "{} is a text of 1 to 500 letters, not {!r}.", what, name)
+    sound = 0 < letters <= LONGEST_NAME
+    require(sound, "{} is a text of 1 to 500 characters, not {!r}.", what, name)
     put(name)
 
 

@@ -163,7 +163,7 @@ def _read_factors(rows: Value) -> Records:
 
 
 def _read_kinds(weights: Value) -> Records:
-    kinds = np.zeros(int(_KINDS.number), flat.FEATURE_PARAMETERS)
+    kinds = np.zeros(length(_KINDS, ""), flat.FEATURE_PARAMETERS)
     for kind in range(len(kinds)):
         saved, numbers = field(weights, item(_KINDS, kind)), floats_of(kinds[kind : kind + 1])
         for place in range(len(numbers)):
