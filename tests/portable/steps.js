@@ -3,6 +3,7 @@ import { load, PlaysenseError } from "./playsense-core.js";
 
 const matches = new WeakMap();
 const camel = (name) => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+const snake = (name) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
 /** Arguments go by place where the method has a parameter of that name, and else as options. */
 function inOrder(method, named) {
@@ -39,11 +40,11 @@ function perform(playsense, objects, step) {
   const model = name in owner || name.startsWith("set") ? owner : matches.get(owner);
   if (name === "setChallenge") return void (model.challenge = named);
   if (name.startsWith("set")) return void Object.assign(model, named);
+  if (!model) throw new PlaysenseError("JavaScript has no match to call this on.");
   const found = model[name];
   const answer = typeof found === "function" ? model[name](...inOrder(found, named)) : found;
-  if (answer?.outOfReach === undefined) return answer;
-  const { outOfReach, ...report } = answer;
-  return { ...report, out_of_reach: outOfReach };
+  if (answer?.outOfReach === undefined && name !== "board") return answer;
+  return Object.fromEntries(Object.entries(answer).map(([key, value]) => [snake(key), value]));
 }
 
 /** Takes and gives JSON. Any error but our own, such as a trap, ends the run. */

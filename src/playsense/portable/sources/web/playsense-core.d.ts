@@ -301,6 +301,9 @@ export interface Match {
   get turn(): Side | null;
   get over(): boolean;
   get result(): number | null;
-  /** The rules' own state, and every move so far. */
-  get board(): { state: number[]; moves: number[]; playerSide: 0 | 1 };
+  /**
+   * The rules' own state, and every move so far. Numbers past 2 ** 53 are rounded in `state`, and
+   * exact in `bytes`, which is base 64 of little-endian 64-bit integers.
+   */
+  get board(): { state: number[]; bytes: string; moves: number[]; playerSide: 0 | 1 };
 }

@@ -370,7 +370,7 @@ class Match {
   get over() { return this.#call("over"); }
   get result() { return this.#call("result"); }
   get board() {
-    const { state, moves, player_side: playerSide } = this.#call("board");
-    return { state, moves, playerSide };
+    const { player_side: playerSide, ...rest } = this.#call("board");
+    return { ...rest, playerSide };
   }
 }
