@@ -41,16 +41,20 @@ def test_a_refused_call_changes_nothing(node, name):
 
 PLAYER = """
     const kinds = ["a", "b", "c", "d"];
+    const content = new playsense.Content({ a: ["x"], b: ["x", "y"], c: ["y"], d: [] });
     const newPlayer = (seed) => [
         new playsense.Difficulty([1, 20], { seed }),
         new playsense.Taste(kinds, { seed }),
         new playsense.Matcher({ seed }),
+        new playsense.Director(content, { seed, repeat: true }),
     ];
-    const turn = ([difficulty, taste, matcher], number) => {
+    const turn = ([difficulty, taste, matcher, director], number) => {
         const offer = [kinds[number % 4], kinds[number % 3]];
         difficulty.record(difficulty.next(), number % 2);
         taste.probe(offer);
         taste.observe(offer, offer[number % 2]);
+        director.observe(offer, offer[0]);
+        director.record(director.next(), number % 2);
         matcher.choose({ a: 0.3, b: -0.2 });
         if (number % 30 === 29) matcher.finish(number % 4 === 1);
         if (number % 100 === 0) refusal(() => taste.observe(["e"], "f"));

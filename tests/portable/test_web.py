@@ -61,6 +61,22 @@ def test_python_goes_on_from_what_javascript_saved(node):
     assert playsense.Matcher.from_json(matcher).choose({10: 0.5, 2: -0.5, 7: 0}) == answers[2]
 
 
+def test_a_content_keeps_its_order_and_its_real_knobs_through_javascript(node):
+    levels = playsense.Content({"10": ["b"], "2": ["9", "1"], "cave": []}, difficulties={"2": 1})
+    waves = playsense.Content(knobs={"2": (1.0, 5.0), "1": (2, 30)})
+    directors = [playsense.Director(content, seed=1) for content in (levels, waves)]
+    for director in directors:
+        director.record(director.next(), 1)
+    saves = node.evaluate(f"""
+        const saves = {json.dumps([director.to_json() for director in directors])};
+        return saves.map((saved) => playsense.Director.fromJSON(saved));
+    """)
+    for director, saved in zip(directors, saves, strict=True):
+        back = playsense.Director.from_json(saved)
+        assert back.content.to_json() == director.content.to_json()
+        assert back.offer(2) == director.offer(2)
+
+
 MISTAKES = {
     'new playsense.Taste(["a"], { sead: 1 })': "no option 'sead'",
     'new playsense.Difficulty(["a", "b"], 0.7)': "Options go in an object",

@@ -1,7 +1,6 @@
 """Builds the models for one language, into a folder."""
 
 import importlib
-import importlib.util
 import json
 import shutil
 import tempfile
@@ -46,7 +45,6 @@ def build(
         raise InputError("The opponent needs a game. Name one with --game.")
     classes = [name for model in models for name in MODELS.get(model, [])]
     classes += ["opponent"] * bool(game)
-    classes = [it for it in classes if importlib.util.find_spec(f"{__package__}.classes.{it}")]
     check_writable(out / "package.json")
     _refuse_another_package(out / "package.json")
     libraries = dict(zip(chosen, make_libraries(chosen, classes, game, say), strict=True))
