@@ -304,6 +304,31 @@ def _raise(self: Any, builder: Any, error: Any, exc_args: Any = None, *_: Any, *
 _OUT_OF_RANGE = "A number is out of range, in an argument, a save or the game's rules."
 
 
+def _call_function(
+    self: Any, builder: Any, callee: Any, result: Any, kinds: Any, given: Any, attrs: Any = None
+) -> tuple[Any, Any]:
+    """Call without clearing a place for the result, or making one for an exception."""
+    returned, exception = callee.function_type.args[:2]
+    with builder.goto_entry_block():
+        place = builder.alloca(returned.pointee)
+    arguments = self._get_arg_packer(kinds).as_arguments(builder, given)
+    code = builder.call(callee, [place, exception(None), *arguments])
+    status = self._get_return_status(builder, code, exception.pointee(None))
+    if result == types.none:
+        return status, self.context.get_dummy_value()
+    return status, self.context.get_returned_value(builder, result, builder.load(place))
+
+
+def _return_value(self: Any, builder: Any, value: Any) -> None:
+    if value is not None:
+        builder.store(value, builder.function.args[0])
+    builder.ret(callconv.RETCODE_OK)
+
+
+def _as_return(self: Any, builder: Any, kind: Any, value: Any) -> Any:
+    return None if kind == types.none else self.data_model_manager[kind].as_return(builder, value)
+
+
 def _take_over() -> None:
     def type_function(function: Any, context: Any) -> Any:
         ours = function.__module__ and function.__module__.startswith("playsense.")
@@ -340,6 +365,9 @@ def _take_over() -> None:
     codegen.JITCPUCodegen.set_env = skip
     NRTContext._call_incref_decref = skip
     convention.return_user_exc = convention.return_dynamic_user_exc = _raise
+    convention.call_function, convention.return_value = _call_function, _return_value
+    convention.return_status_propagate = lambda _, builder, status: builder.ret(status.code)
+    type(target).get_return_value = _as_return
 
 
 def _subclasses(base: type) -> list[type]:
