@@ -50,8 +50,9 @@ def test_c_agrees_with_python_and_keeps_to_its_own_memory(compiled, steps, valgr
 def test_the_windows_library_agrees_with_python(built, steps, wine):
     folder, program = built("c", "windows-x64"), steps.with_suffix(".exe")
     zig = sys.executable, "-m", "ziglang", "cc", "-target", "x86_64-windows-gnu", "-w", "-s"
-    library = folder / "windows-x64" / "playsense.lib"
-    run(*zig, "-O0", "-fno-sanitize=undefined", f"-I{folder}", steps, library, "-o", program)
+    library, calls = folder / "windows-x64" / "playsense.lib", steps.with_suffix(".o")
+    run(*zig, "-O0", "-fno-sanitize=undefined", f"-I{folder}", "-c", steps, "-o", calls)
+    run(*zig, "-Os", calls, library, "-o", program)  # as the build does, or zig remakes its libc
     shutil.copy(library.with_suffix(".dll"), steps.parent)
     check_output(wine(program, *cases.NAMES), cases.NAMES, c_steps)
 
