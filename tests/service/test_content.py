@@ -73,6 +73,25 @@ def test_it_answers_as_the_library_does_through_a_patch_a_fit_and_an_erasure(gam
     assert game.get(player, "director")["attempts"] == 0
 
 
+def test_an_uploaded_fit_stands_until_the_records_outnumber_it(game, player):
+    attempts = [(name, "race 1", 0) for name in "abcdef"]
+    saved = Content(ITEMS).fit(attempts=attempts).to_json()
+    game.call("PUT", "/content", {"saved": saved})
+    chance = game.get("newcomer", "next?among=race 1")["chance"]
+    game.post(player, "attempts", item="race 1", result=1)
+    game.post(player, "picks", offered=["race 1", "race 2"], chosen="race 2")
+    game.call("PUT", "/content", {"items": ITEMS, "target": 0.6})
+    fitted = game.call("POST", "/content/fit")
+    assert (fitted["fitted_attempts"], fitted["fitted_picks"]) == (6, 1)
+    assert game.get("newcomer", "next?among=race 1")["chance"] == pytest.approx(chance)
+    for name in "uvwxyz":
+        game.post(name, "attempts", item="race 1", result=1)
+    assert game.call("POST", "/content/fit")["fitted_attempts"] == 7
+    game.call("DELETE", "/players/u")
+    game.call("DELETE", "/players/v")
+    assert game.call("POST", "/content/fit")["fitted_attempts"] == 5
+
+
 def test_bad_events_and_content_change_nothing(game, player):
     assert "'attic'" in game.post(player, "attempts", 422, item="attic", result=1)["detail"]
     game.post(player, "attempts", 422, item="race 1", result=2)

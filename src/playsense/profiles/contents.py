@@ -24,6 +24,14 @@ from playsense.storage.schema import contents, events, profiles
 _CACHE_BYTES = 200_000_000
 _LEAST_NEW_EVENTS = 200
 _LEAST_NEW_SHARE = 0.2  # so that all of a game's fits cost only a few times as much as its last
+_BLANK = {
+    "version": 0,
+    "settings": {},
+    "aimed_at": "",
+    "content": b"",
+    "fitted_events": 0,
+    "uploaded": {},
+}
 
 
 class StoredContent(NamedTuple):
@@ -33,6 +41,8 @@ class StoredContent(NamedTuple):
     """What each Director is made with: `target`, `rhythm` and `repeat`."""
     aimed_at: str
     """When the target last changed."""
+    uploaded: dict[str, int]
+    """For each half of the fit that the game sent, "attempt" or "pick", the rows behind it."""
 
 
 class Contents:
@@ -53,7 +63,7 @@ class Contents:
         if stored is None or stored.version != version:
             row = connection.execute(sa.select(contents).where(ours)).one()
             content = Content.from_json(from_json(zlib.decompress(row.content)))
-            stored = StoredContent(row.version, content, row.settings, row.aimed_at)
+            stored = StoredContent(row.version, content, row.settings, row.aimed_at, row.uploaded)
         self._cache.put(game, stored, 1000 * stored.content.catalogue.features + 50_000)
         return stored
 
@@ -71,10 +81,11 @@ class Contents:
         What has been fitted so far is kept, unless the new content is fitted itself.
         """
         Director(content, **settings)  # for its checks
-        blank = {"version": 0, "settings": {}, "aimed_at": "", "content": b"", "fitted_events": 0}
+        counts = {"attempt": content.weights.attempts, "pick": content.weights.picks}
+        uploaded = {kind: rows for kind, rows in counts.items() if rows}
         claim = self._database.upsert(contents, ["game"], ["game"]).returning(contents.c.version)
         with self._database.writing() as connection:
-            version = connection.execute(claim, blank | {"game": checked_name(game)}).scalar_one()
+            version = connection.execute(claim, _BLANK | {"game": checked_name(game)}).scalar_one()
             aimed_at = ""
             if version:
                 old = self.read(connection, game)
@@ -84,23 +95,33 @@ class Contents:
                 aimed_at = old.aimed_at
                 if settings["target"] != old.settings["target"]:
                     aimed_at = datetime.now(UTC).isoformat(timespec="milliseconds")
-                if content.knobs != old.content.knobs:
+                if uploaded or content.knobs != old.content.knobs:
                     connection.execute(_update(game), {"fitted_events": 0})
-            return _write(connection, game, StoredContent(version + 1, content, settings, aimed_at))
+                else:
+                    uploaded = old.uploaded
+            new = StoredContent(version + 1, content, settings, aimed_at, uploaded)
+            return _write(connection, game, new)
 
     def refit(self, game: str) -> StoredContent:
-        """Fit a game's content to all of its records. Play goes on meanwhile."""
-        before = self.get(game).content
-        fitted = before.fit(
-            attempts=self._rows(game, before, "attempt"), picks=self._rows(game, before, "pick")
+        """Fit a game's content to all of its records. Play goes on meanwhile.
+
+        A fit starts afresh, so each half of an uploaded one stands until the records outnumber it.
+        """
+        before = self.get(game)
+        kept = {it: rows for it, rows in before.uploaded.items() if self._count(game, it) <= rows}
+        attempts, picks = (
+            () if kind in kept else self._rows(game, before.content, kind)
+            for kind in ("attempt", "pick")
         )
+        fitted = before.content.fit(attempts=attempts, picks=picks)
         with self._database.writing() as connection:
             connection.execute(_update(game).values(version=contents.c.version))  # to lock the row
             now = self.read(connection, game)
-            if now.content.knobs != before.knobs:
+            if (now.content.knobs, now.uploaded) != (before.content.knobs, before.uploaded):
                 return now
             content = now.content.with_fit_of(fitted)
-            return _write(connection, game, now._replace(version=now.version + 1, content=content))
+            new = now._replace(version=now.version + 1, content=content, uploaded=kept)
+            return _write(connection, game, new)
 
     def claim_due(self) -> str | None:
         """Return a game whose records have changed enough for a refit, to one worker only."""
@@ -115,6 +136,12 @@ class Contents:
                     if connection.execute(claim, {"fitted_events": int(now or 0)}).rowcount:
                         return str(game)
         return None
+
+    def _count(self, game: str, kind: str) -> int:
+        query = sa.select(sa.func.count()).join_from(events, profiles)
+        with self._database.reading() as connection:
+            ours = query.where(profiles.c.game == game, events.c.type == kind)
+            return connection.execute(ours).scalar_one()
 
     def _rows(self, game: str, content: Content, kind: str) -> Iterator[tuple[Any, ...]]:
         """Read a page at a time, so that no transaction stays open for a whole fit."""

@@ -75,7 +75,7 @@ class Directors:
         """
         game, player = checked_name(game), checked_name(player)
         with self._database.reading() as connection:
-            version, content, settings, aimed_at = self._contents.read(connection, game)
+            version, content, settings, aimed_at, _ = self._contents.read(connection, game)
             profile_id = connection.execute(_HEAD, {"game": game, "player": player}).scalar()
             assigned = target or connection.execute(_TARGET, {"player": player}).scalar()
             known = self._cache.take((profile_id, player))

@@ -102,6 +102,7 @@ contents = sa.Table(
     sa.Column("aimed_at", sa.Text, nullable=False),  # when the target last changed
     sa.Column("content", sa.LargeBinary, nullable=False),
     sa.Column("fitted_events", sa.BigInteger, nullable=False),  # the game's, at the last refit
+    sa.Column("uploaded", sa.JSON, nullable=False),  # by type, the rows behind the game's own fit
 )
 
 classes = sa.Table(

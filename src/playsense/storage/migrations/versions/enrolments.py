@@ -48,6 +48,7 @@ def upgrade() -> None:
         sa.Column("settings", sa.JSON, nullable=False),
         sa.Column("content", sa.LargeBinary, nullable=False),
         sa.Column("fitted_events", sa.BigInteger, nullable=False),
+        sa.Column("uploaded", sa.JSON, nullable=False),
         sa.PrimaryKeyConstraint("game"),
     )
 
