@@ -16,6 +16,7 @@ STEPS = "The first answer", "A choice is stored", "A scored move", "An arena mat
 
 async def time_start(given):
     began = time.perf_counter()
+    player = f"/v1/games/g/players/{began}"  # a new one, with no record to load
 
     async def call(*request):
         async with Client(server) as client:
@@ -38,10 +39,10 @@ async def time_start(given):
 
     with start(given) as server:
         first = await end_of(call("GET", "/v1/status"))
-        choose = call("POST", "/v1/games/g/players/p/choices", choice(random.Random()))
-        scored = {"event_id": str(began), "scores": {"jab": 0.4, "wait": -0.1}}
+        choose = call("POST", f"{player}/choices", choice(random.Random()))
+        scored = {"event_id": "move", "scores": {"jab": 0.4, "wait": -0.1}}
         stored = await end_of(choose)
-        move = call("POST", "/v1/games/g/players/p/moves", scored)
+        move = call("POST", f"{player}/moves", scored)
         return first, stored, *await asyncio.gather(*map(end_of, (move, fight(), ready())))
 
 
