@@ -53,16 +53,22 @@ def test_a_failed_warm_up_is_told_and_tried_again(tmp_path):
         server.kill()
 
 
-def test_taste_is_compiled_before_the_service_gives_its_address(tmp_path, monkeypatch):
+def test_a_clients_first_choices_and_offers_wait_for_no_compile(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    only_taste = "from playsense.service import warming\nwarming.WarmUp._run = lambda _: None"
-    server = Server(str(tmp_path / "p.db"), limits=only_taste)
+    no_background = "from playsense.service import warming\nwarming.WarmUp._run = lambda _: None"
+    server = Server(str(tmp_path / "p.db"), limits=no_background)
     try:
         compiled = set(tmp_path.rglob("*.nbc"))
         offer = {"event_id": "1", "offered": ["a", "b"]}
         for route, body in ("probes", offer), ("choices", offer | {"event_id": "2", "chosen": "a"}):
             server.http.post(f"/v1/games/g/players/p/{route}", json=body).raise_for_status()
         assert compiled and compiled == set(tmp_path.rglob("*.nbc"))
+        server.http.put("/v1/games/g/content", json={"items": {"a": ["x"], "b": ["y"]}})
+        compiled = set(tmp_path.rglob("*.nbc"))
+        pick = offer | {"event_id": "3", "chosen": "a"}
+        server.http.post("/v1/games/g/players/p/picks", json=pick).raise_for_status()
+        server.http.get("/v1/games/g/players/p/offer").raise_for_status()
+        assert compiled == set(tmp_path.rglob("*.nbc"))
     finally:
         server.kill()
 

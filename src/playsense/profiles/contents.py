@@ -54,6 +54,10 @@ class Contents:
         with self._database.reading() as connection:
             return self.read(connection, game)
 
+    def any_stored(self) -> bool:
+        with self._database.reading() as connection:
+            return connection.execute(sa.select(contents.c.game).limit(1)).first() is not None
+
     def read(self, connection: sa.Connection, game: str) -> StoredContent:
         ours = contents.c.game == checked_name(game)
         version = connection.execute(sa.select(contents.c.version).where(ours)).scalar()

@@ -26,7 +26,7 @@ from playsense.service.access import is_loopback
 from playsense.service.app import create_app
 from playsense.service.settings import MESSAGE_BYTES, SEND_TIMEOUT, Settings
 from playsense.service.timeouts import HeaderTimeoutProtocol
-from playsense.service.warming import wait_for_taste
+from playsense.service.warming import warm_now
 
 _HANDOVER = "PLAYSENSE_WORKER_SETTINGS"
 # Windows' usual loop closes the port for good if a client drops a connection as it is accepted.
@@ -52,10 +52,11 @@ def serve(settings: Settings, host: str, port: int, workers: int) -> None:
         if workers > 1 and store.database.is_sqlite:
             raise InputError("Several workers need PostgreSQL: --database postgresql://…")
         running = [*Experiments(store, designs).running.values()]
+        first_needed = ["taste", "director"] if store.contents.any_stored() else ["taste"]
     _listen(host, port).close()  # a port that is taken is refused before any wait
     os.environ[_HANDOVER] = json.dumps(dataclasses.asdict(settings))
     app = worker() if workers == 1 else f"{__name__}:worker"
-    wait_for_taste()
+    warm_now(*first_needed)
     with _listen(host, port) as listener:
         _announce(settings, host, listener.getsockname()[1], store.database.name, running)
         config = uvicorn.Config(

@@ -1,4 +1,4 @@
-"""Warms the compiled code: Taste before the port opens, and the rest while the service answers.
+"""Warms the compiled code: what clients cannot wait for at once, and the rest in the background.
 
 A request that comes early compiles just what it needs, ahead of the background's list.
 """
@@ -58,14 +58,14 @@ def _warm(*parts: str, urgent: bool = False) -> None:
         warm_up(*parts)
 
 
-def wait_for_taste() -> None:
-    """Only Taste has calls that take longer to compile than a client waits for its answer."""
+def warm_now(*parts: str) -> None:
+    """Wait for parts whose calls can take longer to compile than a client waits for an answer."""
 
     def warm() -> None:
         with suppress(Exception):  # `WarmUp` meets it too, tells of it and tries again
-            _warm("taste", urgent=True)
+            _warm(*parts, urgent=True)
 
-    thread = threading.Thread(target=warm, name="warming taste", daemon=True)
+    thread = threading.Thread(target=warm, name="warming now", daemon=True)
     thread.start()
     thread.join(COMPILE_TIMEOUT)
 

@@ -26,6 +26,7 @@ from playsense.service.context import (
     PlayerOrOperator,
 )
 from playsense.service.settings import CONTENT_BYTES
+from playsense.service.warming import warm_now
 
 router = APIRouter(tags=["content"])
 
@@ -95,7 +96,10 @@ class DirectorView:
 def put_content(service: Operator, game: GameId, body: ContentBody) -> ContentView:
     """Say what the game has. Items that are left out are retired, and nothing learnt is lost."""
     settings = body.model_dump(include={"target", "rhythm", "repeat"})
-    return ContentView.of(service.store.contents.put(game, body.content(), settings))
+    stored = service.store.contents.put(game, body.content(), settings)
+    if not service.warm_up.everything.done():
+        warm_now("director")  # the game's players will ask for it next
+    return ContentView.of(stored)
 
 
 @router.get(CONTENT)
