@@ -49,9 +49,9 @@ def replay(arena: Arena, key_log: KeyLog, name: str = "The key log") -> list[Rou
     return list(dict.fromkeys(steps(arena, key_log, name)))
 
 
-def frame_table(arena: Arena, key_log: KeyLog, name: str = "The key log") -> dict[str, Ints]:
+def frame_table(arena: Arena, key_log: KeyLog) -> dict[str, Ints]:
     """Return a row for each frame: the keys used on it, and the state after it."""
-    frames = [played.frame for played in steps(arena, key_log, name)]
+    frames = [played.frame for played in steps(arena, key_log)]
     scenes = np.concatenate([frame.buffer for frame in frames]).view(frames[0].scene.dtype)
     columns = {"frame": scenes["played"] - 1}
     columns |= dict(zip(KEY_COLUMNS, np.array(key_log).T, strict=True))

@@ -28,12 +28,12 @@ from playsense.profiles.playing import match_event, opponent_for
 from playsense.profiles.store import Store
 from playsense.profiles.writing import Entry, answers_of
 from playsense.saving import Json
-from playsense.service.released_boards import released_board
 from playsense.storage.cache import Cache
 from playsense.storage.errors import ConflictError, NotFoundError
 from playsense.storage.schema import open_matches
 from playsense.turns.game import TurnGame
 from playsense.turns.match import TurnMatch
+from playsense.turns.released_boards import released_board
 
 TURN_GAMES = ("connect-four", "in-a-row:3,3,3", "in-a-row:4,9,4")
 LIFETIME = timedelta(days=1)  # after the last move

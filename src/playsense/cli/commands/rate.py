@@ -6,6 +6,7 @@ import typer
 
 from playsense.cli import game_options as of_game
 from playsense.cli.options import AsJson, Cluster, Cores
+from playsense.cli.text import plain
 
 if TYPE_CHECKING:
     from playsense.matches.mistakes import Mistakes
@@ -123,19 +124,15 @@ def _mistake_fields(listing: "Mistakes") -> dict[str, Any]:
 
 def _print_mistakes(listing: "Mistakes") -> None:
     if not listing.costliest:
-        print(f"\n{_printable(listing.player)} made no costly move.")
+        print(f"\n{plain(listing.player)} made no costly move.")
         return
-    print(f"\nThe costliest moves of {_printable(listing.player)}:")
+    print(f"\nThe costliest moves of {plain(listing.player)}:")
     for it in listing.costliest:
-        place = f"Game {it.game}, against {_printable(it.against)}"
+        place = f"Game {it.game}, against {plain(it.against)}"
         print(f"  {place}: {it.mistake.move} {it.mistake.why}. {it.mistake.better} was better.")
     print("\nAll their mistakes, by kind:")
     for kind, count in listing.kinds.items():
         print(f"{count:5}  {kind}")
-
-
-def _printable(name: str) -> str:
-    return "".join(filter(str.isprintable, name))
 
 
 def _rate_results(files: list[str], columns: dict[str, Any], as_json: bool) -> None:
@@ -157,7 +154,7 @@ def _print(rows: list[dict[str, Any]], as_json: bool) -> None:
     if as_json:
         print(json.dumps(rows))
         return
-    names = [_printable(row["player"]) for row in rows]
+    names = [plain(row["player"]) for row in rows]
     width = max(len("player"), *map(len, names))
     grouped = rows[-1].get("group", 1) > 1
     print(f"{'player':{width}}    Elo    90% interval  games")

@@ -97,12 +97,13 @@ def _estimates(content: Content) -> dict[str, list[float]]:
     """Return each item's difficulty, its sd, a newcomer's expected result, and its appeal."""
     tables, parameters = content.tables[0], content.weights.parameters
     features, squares = tables.features, link_matrix(tables).power(2)
-    eases, appeals, doubts = tables.items["ease"], tables.items["appeal"], features["ease_variance"]
+    eases, appeals = tables.items["ease"], tables.items["appeal"]
+    ease_variances = features["ease_variance"]
     between = np.array([kind.ability_variance + kind.form_variance for kind in parameters[:3]])
-    variances = squares @ (between[features["kind"]] * np.exp(features["spread"]) + doubts)
+    variances = squares @ (between[features["kind"]] * np.exp(features["spread"]) + ease_variances)
     columns = (
         eases.mean() - eases,
-        np.sqrt(squares @ (doubts * (features["kind"] == ITEM))),
+        np.sqrt(squares @ (ease_variances * (features["kind"] == ITEM))),
         special.expit(eases / np.sqrt(1 + PROBIT * variances)),
         appeals - appeals.mean(),
     )
