@@ -2,7 +2,7 @@
 
 Usage: python benchmarks/content.py attempts FITTED_ON.csv LEFT_OUT.csv
        python benchmarks/content.py picks ITEMS.csv PICKS.csv [FOLDS]
-Each event is foretold before it is learnt from. `picks` needs the package vowpalwabbit.
+Each event is predicted before it is learnt from. `picks` needs the package vowpalwabbit.
 """
 
 import math

@@ -4,8 +4,8 @@ The win curve is logistic, and its slope is unknown. The filter is a Gaussian su
 components for each slope, one for a steady player and one for a changing player, who has a trend.
 They pass weight to each other as in the interacting multiple model filter (Blom and Bar-Shalom).
 
-The functions run both as plain Python, on a list of `Component`, and
-compiled, on records with the same fields. So this module does not import Numba.
+The functions run both as plain Python, on a list of `Component`, and compiled, on records with the
+same fields. So this module does not import Numba.
 """
 
 import math
@@ -92,11 +92,9 @@ def sigmoid(logit: float) -> float:
     return 0.5 + 0.5 * math.tanh(0.5 * logit)
 
 
-def new_components(
-    slopes: Sequence[float] = SLOPES, weights: Sequence[float] = SLOPE_WEIGHTS
-) -> list[Component]:
+def new_components() -> list[Component]:
     """Make room for a belief, which `start` then fills in. Only this function allocates."""
-    pairs = zip(slopes, weights, strict=True)
+    pairs = zip(SLOPES, SLOPE_WEIGHTS, strict=True)
     return [Component(weight / 2, slope) for slope, weight in pairs for _ in range(2)]
 
 

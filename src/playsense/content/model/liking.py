@@ -156,11 +156,11 @@ def observe(tables: Tables, state: State, count: int, chosen: int, shown: int) -
     Return the tag that has ceased to be the favourite, if the pick showed a shift, or NOTHING.
     """
     player, parameters = state.player[0], tables.offer[0]
-    foretold = forecast(tables, state, count)
+    predicted = forecast(tables, state, count)
     if chosen != NOTHING:
-        foretold = state.candidates[chosen].chance
+        predicted = state.candidates[chosen].chance
     # Page's CUSUM test of guessing against the model.
-    player.surprise = max(player.surprise - math.log(max(foretold * (count + 1), 0.05)), 0.0)
+    player.surprise = max(player.surprise - math.log(max(predicted * (count + 1), 0.05)), 0.0)
     gather(tables, state, count, chosen)
     update(tables, state, count, chosen)
     if player.surprise > parameters.surprise_limit:

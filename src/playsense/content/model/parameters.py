@@ -72,7 +72,7 @@ class OfferParameters(NamedTuple):
     done_from: float = 0.5
     """The result from which an item is done."""
     surprise_limit: float = 4.5
-    """How much worse than guessing, in log likelihood, the picks are foretold before the taste is
+    """How much worse than guessing, in log likelihood, the picks are predicted before the taste is
     learnt afresh."""
     surprise_kept: float = 0.3
     """The share of each liking that is kept then."""

@@ -38,8 +38,8 @@ SCALE = _record("middle span difficulty_slope", "tags")
 # The ease that a feature gains for each unit of log(1 + tries) and of log(1 + wins), for having
 # been in the last attempt, and for each unit by which that attempt's result was above a half.
 GAINS = "practice mastery warmth momentum"
-# The variances are the fit's own doubt. `spread` is the logarithm of how much more than its kind a
-# feature sets players apart. `prevalence` is the share of the items that have it.
+# The variances are the fit's uncertainty. `spread` is the logarithm of how much more than its kind
+# a feature sets players apart. `prevalence` is the share of the items that have it.
 WEIGHTS = f"ease ease_variance spread {GAINS} appeal appeal_variance"
 FEATURE = _record(f"{WEIGHTS} prevalence", "kind")
 LINK = _record("weight", "feature")

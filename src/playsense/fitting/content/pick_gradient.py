@@ -59,10 +59,10 @@ def picks_loss(
             pick, work.tape_starts[turn] = picks.order[first + turn], taped
             count, chosen = _put(tables, state, picks, pick, work), picks.chosen[pick]
             liking.read_out(tables.readout, state.factors)
-            foretold = liking.forecast(tables, state, count)
+            predicted = liking.forecast(tables, state, count)
             if chosen != NOTHING:
-                foretold = state.candidates[chosen].chance
-            loss -= math.log(foretold + 1e-300)
+                predicted = state.candidates[chosen].chance
+            loss -= math.log(predicted + 1e-300)
             liking.gather(tables, state, count, chosen)
             taped = _tape(tables, state, count, chosen, work, taped, shown)
             liking.update(tables, state, count, chosen)
