@@ -68,8 +68,8 @@ def _follow(match: ChessMatch, board: chess.Board) -> bool:
         if not taken_back or (len(moves) > 1 and taken_back <= _LONGEST_TAKEBACK):
             if taken_back:
                 match.board = Board(match.board.rules)
-                for move in moves[:shared]:  # `match.play` would learn from them a second time
-                    match.board.play(move)
+                for kept in moves[:shared]:  # `match.play` would learn from them a second time
+                    match.board.play(kept)
                 match.decisions = [choice for choice in match.decisions if choice.turn < shared]
             _replay(match, moves[len(match.board.moves) :])
             return True
