@@ -1,6 +1,7 @@
 """Python's `Opponent` and its match as one object, which is how a build has them."""
 
 import base64
+import dataclasses
 import random
 
 import numpy as np
@@ -70,7 +71,10 @@ class _Opponent:
     def report(self, review=True):
         report = self.match.report(review=review)
         costliest = [{name: getattr(it, name) for name in MISTAKE} for it in report.costliest]
-        return {name: getattr(report, name) for name in REPORTED} | {"costliest": costliest}
+        scale = self.session.skill.calibration
+        graded = scale.graded(report.evidence) if scale else report.evidence
+        shown = {"costliest": costliest, "evidence": dataclasses.replace(graded, turns=[])}
+        return {name: getattr(report, name) for name in REPORTED} | shown
 
 
 def play(opponent, luck: random.Random, moves=10_000, choose=None):

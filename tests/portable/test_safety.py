@@ -4,39 +4,65 @@ For a longer search, raise PLAYSENSE_FUZZ_COUNT. NUMBA_BOUNDSCHECK=1 then checks
 models' code as well.
 """
 
+import json
 import os
+import random
 
 import pytest
 
+import playsense
 from tests.portable import cases
 from tests.portable.damage import with_bad_arguments, with_damaged_saves
 
-COUNT = int(os.environ.get("PLAYSENSE_FUZZ_COUNT", 150))
+COUNT = int(os.environ.get("PLAYSENSE_FUZZ_COUNT", 100))
 OUT_OF_BOUNDS = "out of range, in an argument"
 
 
-def run(node, steps):
-    steps = list(steps)
-    outcomes = node.run(steps)
-    for step, outcome in zip(steps, outcomes, strict=True):
-        assert outcome.get("error") != "" and OUT_OF_BOUNDS not in outcome.get("error", ""), step
-    return steps, outcomes
+@pytest.fixture(params=["node", "library"])
+def run(request):
+    """Run steps in WebAssembly or in the native library, each on its own damage."""
+    build = request.getfixturevalue(request.param)
+
+    def run_damaged(damage, name):
+        steps = list(damage(cases.steps_of(name), COUNT, seed=request.param))
+        outcomes = build.run(steps) if request.param == "node" else list(map(build.run, steps))
+        for step, outcome in zip(steps, outcomes, strict=True):
+            error = outcome.get("error", "none")
+            assert error and OUT_OF_BOUNDS not in error, step
+        return steps, outcomes
+
+    return run_damaged
 
 
 @pytest.mark.parametrize("name", cases.NAMES)
-def test_a_damaged_save_is_refused_or_harmless(node, name):
-    steps, outcomes = run(node, with_damaged_saves(cases.steps_of(name), COUNT, seed=1))
+def test_a_damaged_save_is_refused_or_harmless(run, name):
+    steps, outcomes = run(with_damaged_saves, name)
     loads = [it for step, it in zip(steps, outcomes, strict=True) if step["method"] == "from_json"]
     assert COUNT / 4 < sum("error" in it for it in loads) < COUNT
 
 
 @pytest.mark.parametrize("name", cases.NAMES)
-def test_a_refused_call_changes_nothing(node, name):
-    steps, outcomes = run(node, with_bad_arguments(cases.steps_of(name), COUNT, seed=1))
+def test_a_refused_call_changes_nothing(run, name):
+    steps, outcomes = run(with_bad_arguments, name)
     refused = [at for at, step in enumerate(steps) if step.get("bad") and "error" in outcomes[at]]
     assert len(refused) > COUNT / 4
     for at in refused:
         assert outcomes[at - 1] == outcomes[at + 1], steps[at]
+
+
+def test_the_native_reader_of_json_refuses_what_pythons_does(library):
+    luck, saved = random.Random(1), playsense.Difficulty(["é\n", "😀"], seed=1).to_json()
+    step = {"object": "read", "class": "Difficulty", "method": "from_json"}
+    for _ in range(20 * COUNT):
+        text = bytearray(json.dumps(saved, ensure_ascii=luck.random() < 0.5).encode())
+        at = luck.randrange(luck.choice([120, len(text)]))
+        cut = luck.choice([0, 1, 1, 5, len(text)])
+        text[at : at + cut] = luck.choices(b'"\\{}[]:,-.eu019 \0\xff\xc3', k=luck.randrange(3))
+        outcome = library.run(step | {"arguments": {"state": bytes(text)}})
+        try:
+            json.loads(text.decode())
+        except ValueError:
+            assert outcome.get("error"), text
 
 
 PLAYER = """

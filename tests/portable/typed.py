@@ -61,7 +61,7 @@ def _comparable(step, answer):
     if step["class"] == "Matcher" and step["method"] == "to_json":
         return answer | {"decisions": [[len(moves), *rest] for moves, *rest in answer["decisions"]]}
     if answer and step["method"] in ("finish", "resign", "leave", "report"):
-        evidence = answer.get("evidence")
+        evidence = answer["evidence"]
         parsed = json.loads(evidence) if isinstance(evidence, str) else evidence
         return {"costliest": []} | answer | {"evidence": parsed}
     if step["method"] == "board":

@@ -371,7 +371,8 @@ def _take_over() -> None:
 
 
 def _subclasses(base: type) -> list[type]:
-    return [it for child in base.__subclasses__() for it in (child, *_subclasses(child))]
+    children: list[type] = base.__subclasses__()
+    return [it for child in children for it in (child, *_subclasses(child))]
 
 
 def _values(function: Function, *, but: int = 0) -> tuple[Any, ...]:

@@ -27,7 +27,7 @@ def translate(
         }
         for function in (*constructors, *methods)
     ]
-    named = [*zip((it["symbol"] for it in entries), (*constructors, *methods), strict=True)]
+    named = [*zip((str(it["symbol"]) for it in entries), (*constructors, *methods), strict=True)]
     bitcode = lower_class(dict(named[: len(constructors)]), dict(named[len(constructors) :]))
     stem.with_suffix(".bc").write_bytes(bitcode)
     stem.with_suffix(".json").write_text(json.dumps(entries), encoding="utf-8")

@@ -1,7 +1,7 @@
 """One set of recorded cases for every language.
 
-Each module has `record(recording)`, the `CLASSES` that it needs built, and `PACKED`, which gives
-the dtype of each key of a save that holds base 64. One that needs an opponent names its `GAME`.
+Each module has `record(recording)`, and `PACKED`, which gives the dtype of each key of a save that
+holds base 64.
 """
 
 import functools

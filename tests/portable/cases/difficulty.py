@@ -2,7 +2,7 @@ import random
 
 from playsense import Difficulty
 
-CLASSES, PACKED = ["difficulty"], {}
+PACKED = {}
 NAMES = ["easy", "normal", "hård", '"brutal"\n', "😀"]
 
 

@@ -2,7 +2,7 @@ import random
 
 from playsense import Content, Director
 
-CLASSES, PACKED = ["content", "director"], {}
+PACKED = {}
 ITEMS = {
     "cave": ["combat", "dark", "combat"],
     "maze": ["puzzle"],

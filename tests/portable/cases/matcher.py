@@ -7,10 +7,9 @@ import numpy as np
 import playsense
 from playsense import Challenge, Matcher
 
-CLASSES, PACKED = ["matcher"], {"weights": "<f4"}
+PACKED = {"weights": "<f4"}
 MOVES = ["wait", "jab", "hård", "😀", "kick"]  # in no sorted order
-REPORTED = ("result", "hva", "rating", "calibrated", "left", "out_of_reach")
-EVIDENCE = ("result", "strength", "signals", "decisions", "kind", "levelling", "left")
+REPORTED = ("result", "hva", "rating", "calibrated", "left", "out_of_reach", "evidence")
 
 
 def record(recording):
@@ -37,8 +36,7 @@ def _play(matcher, luck, turns, *, keeps_score, pull=0.0):
 
 
 def _reported(report):
-    evidence = {name: getattr(report.evidence, name) for name in EVIDENCE}
-    return {name: getattr(report, name) for name in REPORTED} | {"evidence": evidence}
+    return {name: getattr(report, name) for name in REPORTED}
 
 
 def _finish(matcher, result):

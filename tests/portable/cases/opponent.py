@@ -10,7 +10,7 @@ from playsense.turns.evaluators import SearchEvaluator
 from tests.portable.cases.matcher import changed
 from tests.portable.matches import opponent_of, play, whole_match
 
-CLASSES, PACKED, GAME = ["opponent"], {"weights": "<f4"}, "connect-four"
+PACKED, GAME = {"weights": "<f4"}, "connect-four"
 
 
 def record(recording):

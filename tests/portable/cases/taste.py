@@ -3,7 +3,6 @@ import random
 from playsense import Taste
 from playsense.taste.snapshot import LABEL
 
-CLASSES = ["taste"]
 PACKED = (
     {"labels": LABEL}
     | dict.fromkeys(["means", "covariances", "variances", "familiarity", "pending"], "<f4")

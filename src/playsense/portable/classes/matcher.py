@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playsense.compiled import Floats, Record, Records, Stream
+from playsense.compiled import Record, Records, Stream
 from playsense.matches import matcher
 from playsense.matches.leaving import can_be_read, is_clearly_lost, shows_skill
 from playsense.matches.session import is_stranger, match_strength
@@ -21,7 +21,12 @@ from playsense.opponents.fallible import FALLIBLE_RECORDS
 from playsense.opponents.steering import UNKNOWN
 from playsense.opponents.steering_parameters import STEERING_RECORDS
 from playsense.opponents.strength import choose_at
-from playsense.portable.core.calibrations import model_for, no_signals, set_signal
+from playsense.portable.core.evidence import (
+    evidence_of_nothing,
+    record_saved,
+    saved_evidence,
+    signal_entries,
+)
 from playsense.portable.core.reading import (
     field,
     flag,
@@ -44,14 +49,12 @@ from playsense.portable.core.sessions import (
     SESSION_METHODS,
     Session,
     challenge_of,
-    entry_or_null,
     match_stream,
     new_session,
     put_challenge,
     read_challenge,
     read_saved_challenge,
     read_session,
-    record,
     report_entries,
     session_entries,
     store_challenge,
@@ -60,8 +63,6 @@ from playsense.portable.core.sessions import (
 from playsense.portable.core.writing import (
     close,
     entry,
-    flag_entry,
-    number_entry,
     open_list,
     open_map,
     put,
@@ -244,43 +245,22 @@ def _end(state: Matcher, result: float, moves_count: bool, left: bool) -> Matche
         strength, levelling = played_strength(match.even)
     decisions = tally.moves if moves_count else 0.0
     evidence = FlatEvidence(result, strength, levelling, decisions, left, False, False)
-    model = model_for(session.calibration, "effort")
-    record(session, evidence, model, _signals(model, tally), np.zeros((0, 2)))
+    shown = evidence_of_nothing() if shows_nothing(evidence) else _saved(evidence, tally)
+    record_saved(session, shown)
     session.terms[0].started += session.skills[0].matches == matches
     open_map()
     report_entries(session, evidence, hva_of(tally))
-    put("evidence")
-    _put_evidence(evidence, tally)
+    entry("evidence", shown)
     close()
     return Matcher(session, _new_match(session, challenge_of(session)))
 
 
-def _put_evidence(evidence: FlatEvidence, tally: Record) -> None:
-    """Write the fields of Python's `Evidence`, by which the service can count the match."""
-    shown, effort = not shows_nothing(evidence), effort_signals_of(tally)
+def _saved(evidence: FlatEvidence, tally: Record) -> Value:
     open_map()
-    entry_or_null("result", evidence.result)
-    entry_or_null("strength", evidence.strength if shown else math.nan)
-    put("signals")
-    open_map()
-    for place in range(len(effort) if evidence.decisions else 0):
-        number_entry(item(_EFFORT_SIGNALS, place), effort[place])
+    if evidence.decisions:
+        signal_entries(_EFFORT_SIGNALS, effort_signals_of(tally))
     close()
-    number_entry("decisions", evidence.decisions)
-    if shown:
-        entry("kind", "effort")
-    else:
-        entry("kind", "live")
-    number_entry("levelling", evidence.levelling if shown else 0.0)
-    flag_entry("left", evidence.left)
-    close()
-
-
-def _signals(model: Value, tally: Record) -> Floats:
-    signals, effort = no_signals(model), effort_signals_of(tally)
-    for place in range(len(effort)):
-        set_signal(signals, model, item(_EFFORT_SIGNALS, place), effort[place])
-    return signals
+    return saved_evidence(evidence, "effort", taken(), np.zeros((0, 2), np.int64))
 
 
 def to_json(state: Matcher) -> None:

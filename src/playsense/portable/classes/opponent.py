@@ -31,11 +31,16 @@ from playsense.portable.classes.opponent_review import (
     require_same_moves,
     review_entries,
     review_moves,
+)
+from playsense.portable.core.choice_models import check_choices, choices_of
+from playsense.portable.core.evidence import (
+    evidence_of_nothing,
+    read_evidence,
+    record_saved,
+    saved_evidence,
     signal_entries,
     signal_entry,
 )
-from playsense.portable.core.choice_models import check_choices, choices_of
-from playsense.portable.core.evidence import read_evidence, record_saved, saved_evidence
 from playsense.portable.core.reading import (
     NOTHING,
     field,
@@ -449,6 +454,7 @@ def _ended(state: Opponent, shown: tuple[Value, Value]) -> Opponent:
     evidence, match.records[0].stage = record_saved(session, shown[0]), _ENDED
     open_map()
     report_entries(session, evidence, hva_of(match.tallies[0]))
+    entry("evidence", shown[0])
     close()
     kept = Kept(state.kept.budget, NOTHING, taken(), shown[1])
     return Opponent(state.game, session, kept, match, _idle_searches(state.game.rules))
@@ -468,8 +474,7 @@ def _evidence_if_left(rules: Any, calibration: Value, match: Match) -> tuple[Val
     lost = is_clearly_lost(outlook)
     if lost or (shows_skill(outlook) and _has_moves_to_read(rules, calibration, match)):
         return _evidence(rules, calibration, match, 0.0 if lost else math.nan, True)
-    nothing = FlatEvidence(math.nan, math.nan, 0.0, 0.0, True, False, False)
-    return saved_evidence(nothing, _LIVE, _NO_ENTRIES, np.zeros((0, 2), np.int64)), NOTHING
+    return evidence_of_nothing(), NOTHING
 
 
 def _has_moves_to_read(rules: Any, calibration: Value, match: Match) -> bool:

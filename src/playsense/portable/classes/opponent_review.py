@@ -1,6 +1,5 @@
 """The review of a player's moves, and the signals and mistakes that it names."""
 
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ from playsense.decision import trades_and_lead
 from playsense.games.turns import first_board, legal_moves, play_move
 from playsense.matches.lessons import LESSONS, NOTICEABLE, VERDICT, judge, lesson_of, worst_moves
 from playsense.portable.core.choice_models import by_values_alone, read_choice_model, traits_read
+from playsense.portable.core.evidence import signal_entries, signal_entry
 from playsense.portable.core.reading import given, item
 from playsense.portable.core.refusals import Value, require, text_of
 from playsense.portable.core.seeds import new_stream
@@ -117,17 +117,6 @@ def _with_traits(traits: Table, start: int, added: Floats) -> Table:
             for column in range(width):
                 table[start + row, column] = STEP * steps[row, column]
     return table
-
-
-def signal_entries(names: Value, signals: Any) -> None:
-    for place in range(len(signals)):
-        signal_entry(item(names, place), signals[place])
-
-
-def signal_entry(name: Value, signal: float) -> None:
-    """A signal that is not a number counts as missing, and JSON could not hold it."""
-    if math.isfinite(signal):
-        number_entry(name, signal)
 
 
 def review_entries(review: Review, choices: Value) -> None:

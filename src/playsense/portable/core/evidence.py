@@ -1,12 +1,19 @@
 """An `Evidence` as a save holds it. Its turns have already been graded into signals."""
 
 import math
+from typing import Any
 
 import numpy as np
 
 from playsense.compiled import Floats, Ints
 from playsense.decision import OVERSIGHTS
-from playsense.portable.core.calibrations import model_for, no_signals, set_signal
+from playsense.portable.core.calibrations import (
+    model_for,
+    no_signals,
+    read_model,
+    read_scale,
+    set_signal,
+)
 from playsense.portable.core.reading import (
     entry_count,
     field,
@@ -25,7 +32,7 @@ from playsense.portable.core.reading import (
     whole_field,
 )
 from playsense.portable.core.refusals import Value, require
-from playsense.portable.core.sessions import Session, entry_or_null, record
+from playsense.portable.core.sessions import Session, entry_or_null
 from playsense.portable.core.writing import (
     close,
     entry,
@@ -39,8 +46,9 @@ from playsense.portable.core.writing import (
 )
 from playsense.portable.encoding import TEXT, Constant
 from playsense.skill.evidence import NO_ATTEMPT, FlatEvidence
+from playsense.skill.skill import record_match
 
-_EMPTY, _NO_ATTEMPT = Constant([]), Constant(NO_ATTEMPT)
+_EMPTY, _NO_SIGNALS, _NO_ATTEMPT = Constant([]), Constant({}), Constant(NO_ATTEMPT)
 _STRONGEST, _MOST_MOVES = 10.0, 1e9
 
 
@@ -62,6 +70,23 @@ def saved_evidence(flat: FlatEvidence, kind: Value, signals: Value, oversights: 
     entry("opening", _EMPTY)
     close()
     return taken()
+
+
+def evidence_of_nothing() -> Value:
+    """That of a match which was left before it showed anything."""
+    nothing = FlatEvidence(math.nan, math.nan, 0.0, 0.0, True, False, False)
+    return saved_evidence(nothing, "live", _NO_SIGNALS, np.zeros((0, 2), np.int64))
+
+
+def signal_entries(names: Value, signals: Any) -> None:
+    for place in range(len(signals)):
+        signal_entry(item(names, place), signals[place])
+
+
+def signal_entry(name: Value, signal: float) -> None:
+    """A signal that is not a number counts as missing, and JSON could not hold it."""
+    if math.isfinite(signal):
+        number_entry(name, signal)
 
 
 def read_evidence(saved: Value) -> tuple[FlatEvidence, Floats]:
@@ -96,5 +121,6 @@ def record_saved(session: Session, saved: Value) -> FlatEvidence:
     signals = no_signals(model)
     for place in range(int(named.number)):
         set_signal(signals, model, key_at(named, place), value_at(named, place).number)
-    record(session, flat, model, signals, oversights)
+    scale = read_scale(session.calibration)
+    record_match(session.skills[0], scale, flat, read_model(model), signals, oversights)
     return flat

@@ -5,10 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from playsense.compiled import Floats, Records, Stream
+from playsense.compiled import Records, Stream
 from playsense.matches.session import TOO_STRONG, TOO_WEAK, reach, stream_branch
 from playsense.opponents.challenge import FlatChallenge
-from playsense.portable.core.calibrations import read_model, read_scale
 from playsense.portable.core.reading import field, number_or, read_target, same, whole_field
 from playsense.portable.core.refusals import Value, require
 from playsense.portable.core.seeds import new_stream, read_seed
@@ -25,7 +24,6 @@ from playsense.portable.core.writing import (
     put_number,
 )
 from playsense.skill.evidence import FlatEvidence
-from playsense.skill.skill import record_match
 
 CHALLENGE = np.dtype([(name, float) for name in FlatChallenge._fields])
 _TERMS = np.dtype(
@@ -95,14 +93,6 @@ def match_stream(session: Session) -> Stream:
     terms = session.terms[0]
     first, second = stream_branch(terms.started, session.skills[0])
     return new_stream(terms.seed, first, second)
-
-
-def record(
-    session: Session, evidence: FlatEvidence, model: Value, signals: Floats, oversights: Floats
-) -> None:
-    """Rate the player on a match. `model` is from `model_for`, and `signals` from `no_signals`."""
-    scale = read_scale(session.calibration)
-    record_match(session.skills[0], scale, evidence, read_model(model), signals, oversights)
 
 
 def report_entries(session: Session, evidence: FlatEvidence, hva: float) -> None:

@@ -474,9 +474,7 @@ static void read_report(Handle *it, const Value *map, void *out) {
     report->calibrated = number_in(map, "calibrated"), report->left = number_in(map, "left");
     report->out_of_reach = reach(field(map, "out_of_reach"));
     report->costliest_count = READ_ARRAY(it, field(map, "costliest"), read_mistake, &report->costliest);
-    const Value *evidence = field(map, "evidence");
-    report->evidence =
-        evidence->kind == MAP ? text(keep(it, "evidence", playsense_json_of(it->object, evidence))) : NULL;
+    report->evidence = text(keep(it, "evidence", playsense_json_of(it->object, field(map, "evidence"))));
 }
 
 #define SESSION(name, class_name) \

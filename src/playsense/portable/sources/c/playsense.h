@@ -325,7 +325,7 @@ typedef struct {
     int out_of_reach;
     const playsense_mistake *costliest; /* only an Opponent finds any */
     int costliest_count;
-    const char *evidence; /* a Matcher's, as JSON for the service's match event; until its next report */
+    const char *evidence; /* as JSON, for the service's match event; until the next report */
 } playsense_report;
 
 playsense_matcher *playsense_matcher_new(const playsense_matcher_options *options);

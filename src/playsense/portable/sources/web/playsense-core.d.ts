@@ -96,9 +96,6 @@ export interface Report {
   calibrated: boolean;
   left: boolean;
   outOfReach: Reach;
-}
-
-export interface MatcherReport extends Report {
   /** What the match showed. The service counts it when it is sent in a `match` event. */
   evidence: Record<string, unknown>;
 }
@@ -132,11 +129,11 @@ export class Matcher extends Session {
   /** A score is the lead that the AI expects after the move, from -1 to 1. */
   choose<Move extends string | number>(scores: ReadonlyMap<Move, number>, options?: ChooseOptions<Move>): Move;
   choose<Move extends string>(scores: Readonly<Record<Move, number>>, options?: ChooseOptions<Move>): Move;
-  finish(result: Result): MatcherReport;
+  finish(result: Result): Report;
   /** Ends the match as the player's loss. */
-  resign(): MatcherReport;
+  resign(): Report;
   /** Call it when the player has simply gone. */
-  leave(): MatcherReport;
+  leave(): Report;
 }
 
 export interface OfferOptions {

@@ -88,12 +88,12 @@ namespace Playsense
         public Reach? OutOfReach { get; }
         /// <summary>The player's costliest moves. Only an <see cref="Opponent"/> finds any.</summary>
         public IReadOnlyList<Mistake> Costliest { get; }
-        /// <summary>A <see cref="Matcher"/>'s evidence, as JSON for the service's match event.</summary>
+        /// <summary>What the match showed, as JSON for the service's match event.</summary>
         public string Evidence { get; }
 
         internal Report(Session session, Answer answer)
         {
-            Evidence = answer["evidence"].IsNull ? null : session.JsonOf(answer["evidence"]);
+            Evidence = session.JsonOf(answer["evidence"]);
             Result = answer["result"].Optional;
             Hva = answer["hva"].Number;
             Rating = new Rating(answer["rating"]);
