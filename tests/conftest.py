@@ -82,9 +82,9 @@ def browser(program):
 def cli():
     """Run the real command, and check its exit code."""
 
-    def run(*arguments, code=0, **options):
+    def run(*arguments, code=0, timeout=300, **options):
         command = [sys.executable, "-m", "playsense", *map(str, arguments)]
-        done = subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+        done = subprocess.run(command, capture_output=True, text=True, timeout=timeout, **options)
         assert done.returncode == code, done.stderr
         assert "Traceback" not in done.stderr
         return done

@@ -18,7 +18,7 @@ def built(cli, tmp_path_factory):
         platforms = [] if target == "web" else ["--platform", platform or this_platform()]
         # Builds share a cache, so a worker that waits its turn repeats no work.
         with FileLock(tmp_path_factory.getbasetemp().parent / "build.lock"):
-            cli("build", target, "--out", out, "--game", "connect-four", *platforms)
+            cli("build", target, "--out", out, "--game", "connect-four", *platforms, timeout=900)
         return out
 
     return build

@@ -60,7 +60,7 @@ def library(tmp_path_factory):
     for arguments in [folder / "tally.py", folder / "it"], translating:
         subprocess.run([sys.executable, *arguments], check=True)
     emit(platform, [folder / "it.bc", json_text / "it.bc"], folder / "classes.o")
-    link(platform, [folder, json_text], folder / "classes.o", folder)
+    link(platform, [folder, json_text], [folder / "classes.o"], folder)
     return Library(folder / platform.library)
 
 

@@ -16,9 +16,9 @@ from tests.portable.tossed_kalah import FAULTY, TOSS
 GAME = "tests.portable.tossed_kalah:game"
 
 
-def test_a_users_game_plays_as_in_python_and_a_fault_in_it_is_an_error():
+def test_a_users_game_plays_as_in_python_and_a_fault_in_it_is_an_error(tmp_path):
     platform, cls = NATIVE[this_platform()], opponent_of(GAME)
-    (folder,) = make_libraries([platform], ["opponent"], GAME, print)
+    (folder,) = make_libraries([platform], [], GAME, tmp_path, print)
     library = Library(folder / platform.library)
     steps = _sound_matches(cls)
     check(steps, map(library.run, steps), {"weights": "<f4"})

@@ -14,13 +14,13 @@ HEADER = re.escape(struct.pack("<II", 0xFEEDFACF, 0x0100000C))
 BUILD_VERSION, MACOS, IOS = 0x32, 1, 2
 
 
-def library_of(name):
-    (folder,) = make_libraries([NATIVE[name]], [], "", print)
+def library_of(name, scratch):
+    (folder,) = make_libraries([NATIVE[name]], [], "", scratch, print)
     return folder / NATIVE[name].library
 
 
-def test_the_android_library_suits_its_loader(program):
-    headers = run(program("readelf"), "--all", "--wide", library_of("android-arm64"))
+def test_the_android_library_suits_its_loader(program, tmp_path):
+    headers = run(program("readelf"), "--all", "--wide", library_of("android-arm64", tmp_path))
     assert "AArch64" in headers
     assert set(re.findall(r"NEEDED.*\[(.*)\]", headers)) - {"libm.so"} == {"libc.so"}
     assert set(re.findall(r"^ +LOAD .* (\w+)$", headers, re.M)) == {"0x4000"}
@@ -28,8 +28,8 @@ def test_the_android_library_suits_its_loader(program):
 
 
 @pytest.mark.parametrize(("name", "system"), [("macos-arm64", MACOS), ("ios-arm64", IOS)])
-def test_all_code_for_apple_is_marked_with_its_system(name, system):
-    library, systems = library_of(name).read_bytes(), []
+def test_all_code_for_apple_is_marked_with_its_system(name, system, tmp_path):
+    library, systems = library_of(name, tmp_path).read_bytes(), []
     starts = [it.start() for it in re.finditer(HEADER, library)]
     for start in starts:
         at = start + 32

@@ -116,7 +116,7 @@ def test_the_declarations_name_every_method(node):
         assert set(re.findall(r"^  (?:get |set )?(\w+)[(<:]", body, re.M)) == set(methods)
 
 
-def test_the_module_imports_nothing_and_is_small(node):
+def test_the_module_imports_nothing(node):
     assert (
         node.evaluate("""
         const bytes = (await import("fs")).readFileSync("playsense-core.wasm");
@@ -124,8 +124,12 @@ def test_the_module_imports_nothing_and_is_small(node):
     """)
         == []
     )
-    # This build has an opponent too, on top of the four models.
-    assert len(gzip.compress((node.folder / "playsense-core.wasm").read_bytes())) < 200_000
+
+
+def test_the_four_models_fit_in_150_kb(node, cli, tmp_path):
+    cli("build", "web", "--out", tmp_path)  # `node` has put all but the last step in the cache
+    shipped = [tmp_path / f"playsense-core.{suffix}" for suffix in ("js", "wasm")]
+    assert sum(len(gzip.compress(path.read_bytes())) for path in shipped) < 150_000
 
 
 @pytest.mark.parametrize("page", ["developer.md", "portable.md"])

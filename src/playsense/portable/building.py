@@ -44,11 +44,11 @@ def build(
     if "opponent" in models and not game:
         raise InputError("The opponent needs a game. Name one with --game.")
     classes = [name for model in models for name in MODELS.get(model, [])]
-    classes += ["opponent"] * bool(game)
     check_writable(out / "package.json")
     _refuse_another_package(out / "package.json")
-    libraries = dict(zip(chosen, make_libraries(chosen, classes, game, say), strict=True))
-    with tempfile.TemporaryDirectory() as draft:
+    with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryDirectory() as draft:
+        folders = make_libraries(chosen, classes, game, Path(scratch), say)
+        libraries = dict(zip(chosen, folders, strict=True))
         importlib.import_module(f"{__package__}.packages.{target}").write(Path(draft), libraries)
         files = sorted(path for path in Path(draft).rglob("*") if path.is_file())
         return [_install(path, out / path.relative_to(draft)) for path in files]

@@ -8,11 +8,9 @@ import importlib.metadata
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
-import uuid
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -27,6 +25,7 @@ from playsense.matches import catalogue
 from playsense.matches.calibrations import find_calibration
 from playsense.portable.linking import link_commands
 from playsense.portable.platforms import WEB, Platform
+from playsense.saving import check_writable
 from playsense.turns.evaluators import Searches
 from playsense.turns.game import TurnGame
 
@@ -40,52 +39,61 @@ class BuildError(PlaysenseError):
 
 
 def make_libraries(
-    platforms: Sequence[Platform], classes: Sequence[str], game: str, say: Say
+    platforms: Sequence[Platform], classes: Sequence[str], game: str, scratch: Path, say: Say
 ) -> list[Path]:
-    """Return a folder in the cache for each platform, which holds its library.
+    """Return a folder for each platform, which holds its library.
 
-    `classes` are modules of `classes/`, and `game` is the opponent's.
+    `classes` are modules of `classes/`, and a `game` adds the opponent. Whatever holds a user's own
+    rules is made in `scratch`, since we cannot tell whether they have changed.
     """
     import_extra("ziglang", "portable")
-    game_key = _game_key(game) if game else ""
+    shared, game_key = _cache(), _game_key(game) if game else ""
+    own = scratch if game_key is None else shared
 
     def translated(name: str) -> Path:
-        own_game = (game, game_key) if name == "opponent" else ("", "")
+        its_game = game * (name == "opponent")
         stamps = [stamp(f"playsense.portable.{it}") for it in (f"classes.{name}", "translating")]
+        key = [name, *stamps, its_game and game_key, os.environ.get("NUMBA_BOUNDSCHECK")]
         return _cached(
-            [name, *stamps, *own_game, os.environ.get("NUMBA_BOUNDSCHECK")],
-            f"Compiling {name.replace('_', ' ')}",
-            lambda folder: _run("playsense.portable.translating", name, own_game[0], folder / "it"),
-            say,
+            (own if its_game else shared) / _hashed(key),
+            lambda folder: _run("playsense.portable.translating", name, its_game, folder / "it"),
+            lambda: say(f"Compiling {name.replace('_', ' ')}"),
         )
+
+    def emitted(platform: Platform, what: str, parts: list[Path]) -> Path:
+        key = [platform, stamp("playsense.portable.emitting"), *parts]
+        inputs, name = [part / "it.bc" for part in parts], f"{what}.o"
+        folder = _cached(
+            parts[0].parent / _hashed(key),
+            lambda out: _run("playsense.portable.emitting", platform.name, out / name, *inputs),
+            lambda: say(f"Optimising the {what} for {platform.name}"),
+        )
+        return folder / name
 
     def linked(platform: Platform) -> Path:
-        parts = [folders[name] for name in names if platform != WEB or name != "json_text"]
-        emitted = _cached(
-            [platform, stamp("playsense.portable.emitting"), *parts],
-            f"Optimising for {platform.name}",
-            lambda folder: _run(
-                "playsense.portable.emitting",
-                *(platform.name, folder / "classes.o", *(part / "it.bc" for part in parts)),
-            ),
-            say,
-        )
+        # The opponent is optimised apart, so that a change of the rules redoes only that.
+        groups = {
+            "models": [folders[it] for it in models if platform != WEB or it != "json_text"],
+            "opponent": [folders["opponent"]] if game else [],
+        }
+        objects = [emitted(platform, what, parts) for what, parts in groups.items() if parts]
         sources = [path.read_bytes() for path in sorted((SOURCES / "c").iterdir())]
+        key = [*objects, stamp(__name__), importlib.metadata.version("ziglang"), *sources]
         return _cached(
-            [emitted, stamp(__name__), importlib.metadata.version("ziglang"), *sources],
-            f"Linking for {platform.name}",
-            lambda folder: link(platform, parts, emitted / "classes.o", folder),
-            say,
+            own / _hashed(key),
+            lambda out: link(platform, [*groups["models"], *groups["opponent"]], objects, out),
+            lambda: say(f"Linking for {platform.name}"),
         )
 
-    names = [*classes, *["json_text"] * (list(platforms) != [WEB])]
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+    models = [*classes, *["json_text"] * (list(platforms) != [WEB])]
+    names = ["opponent"] * bool(game) + models  # the longest first
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
         folders = dict(zip(names, pool.map(translated, names), strict=True))
         return list(pool.map(linked, platforms))
 
 
 def _game_key(name: str) -> object:
-    """It changes whenever the game's code or scale does. A user's code may always have."""
+    """It changes whenever a built-in game's code or scale does, and is None for a user's game."""
     game = catalogue.game(name)
     if not (isinstance(game, TurnGame) and isinstance(game.rules, CompiledGame)):
         raise InputError(f"{name} is not a CompiledGame, and only such rules can be built in.")
@@ -93,35 +101,43 @@ def _game_key(name: str) -> object:
         raise InputError(f"{name} has an evaluator of its own, and only our search is built in.")
     module, scale = game.rules.calls.apply.__module__, find_calibration(game)
     if not module.startswith("playsense."):
-        return uuid.uuid4()
-    return stamp(module), game.rules.simulations, scale and scale.version
+        return None
+    return name, game.fingerprint, stamp(module), game.rules.simulations, scale and scale.version
 
 
-def _cached(key: list[object], doing: str, make: Callable[[Path], object], say: Say) -> Path:
-    cache = Path(os.environ.get("PLAYSENSE_BUILD_CACHE") or _usual_cache())
-    folder = cache / hashlib.sha256(repr(key).encode()).hexdigest()[:20]
-    cache.mkdir(parents=True, exist_ok=True)
-    if not folder.exists():
-        say(doing)
-        draft = Path(tempfile.mkdtemp(dir=cache))
-        try:
-            make(draft)
-            if not folder.exists():  # or another build was quicker
-                draft.rename(folder)
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
+def _cache() -> Path:
+    usual = platformdirs.user_cache_path("playsense", False) / "builds"
+    folder = Path(os.environ.get("PLAYSENSE_BUILD_CACHE") or usual).resolve()
+    try:
+        check_writable(folder / "a step")
+    except InputError as error:
+        raise BuildError(
+            f"Cannot write to the cache {folder}. Name another folder in PLAYSENSE_BUILD_CACHE."
+        ) from error
     return folder
 
 
-def _usual_cache() -> Path:
-    return platformdirs.user_cache_path("playsense", False) / "builds"
+def _hashed(key: list[object]) -> str:
+    return hashlib.sha256(repr(key).encode()).hexdigest()[:20]
 
 
-def link(platform: Platform, parts: Sequence[Path], classes: Path, folder: Path) -> None:
+def _cached(folder: Path, make: Callable[[Path], object], announce: Callable[[], object]) -> Path:
+    """The folder appears only once it is whole, so a build may be stopped at any point."""
+    if not folder.exists():
+        announce()
+        with tempfile.TemporaryDirectory(dir=folder.parent) as temporary:
+            (draft := Path(temporary, "draft")).mkdir()
+            make(draft)
+            if not folder.exists():  # or another build was quicker
+                draft.rename(folder)
+    return folder
+
+
+def link(platform: Platform, parts: Sequence[Path], objects: Sequence[Path], folder: Path) -> None:
     entries = [it for part in parts for it in json.loads((part / "it.json").read_bytes())]
     (table := folder / "entries.c").write_text(_entry_table(entries), encoding="utf-8")
     sources = sorted((SOURCES / "c").glob("runtime.c" if platform == WEB else "*.c"))
-    for command in link_commands(platform, [*sources, table], classes, SOURCES / "c", folder):
+    for command in link_commands(platform, [*sources, table], objects, SOURCES / "c", folder):
         _run("ziglang", *command)
 
 

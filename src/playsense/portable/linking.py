@@ -28,16 +28,20 @@ _ANDROID_STUBS = {
 
 
 def link_commands(
-    platform: Platform, sources: Sequence[Path], classes: Path, headers: Path, folder: Path
+    platform: Platform,
+    sources: Sequence[Path],
+    classes: Sequence[Path],
+    headers: Path,
+    folder: Path,
 ) -> list[Command]:
     """They leave the library in `folder`."""
     cc: Command = ["cc", "-target", platform.zig_target, "-Os", "-s", "-fvisibility=hidden"]
     cc, library = [*cc, f"-I{headers}"], folder / platform.library
     if platform.system == "android":
-        return _for_android(cc, [*sources, classes], library)
+        return _for_android(cc, [*sources, *classes], library)
     if platform.system == "ios":
         return _for_ios(cc, sources, classes, library)
-    return [[*cc, *_FLAGS[platform.system], *sources, classes, "-lm", "-o", library]]
+    return [[*cc, *_FLAGS[platform.system], *sources, *classes, "-lm", "-o", library]]
 
 
 def _for_android(cc: Command, inputs: Sequence[Path], library: Path) -> list[Command]:
@@ -61,12 +65,14 @@ def _for_android(cc: Command, inputs: Sequence[Path], library: Path) -> list[Com
     return [*commands, [*shared, *flags, *inputs, *stubs, "-o", library]]
 
 
-def _for_ios(cc: Command, sources: Sequence[Path], classes: Path, library: Path) -> list[Command]:
+def _for_ios(
+    cc: Command, sources: Sequence[Path], classes: Sequence[Path], library: Path
+) -> list[Command]:
     """The library is static, so it is Xcode that links it to the system's."""
     objects = {source: library.with_name(f"{source.stem}.o") for source in sources}
     return [
         *([*cc, *_zig_headers("any-darwin-any"), "-c", it, "-o", objects[it]] for it in sources),
-        ["ar", "rcs", "--format=darwin", library, *objects.values(), classes],
+        ["ar", "rcs", "--format=darwin", library, *objects.values(), *classes],
     ]
 
 

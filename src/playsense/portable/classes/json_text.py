@@ -89,6 +89,7 @@ def _read_decimal(data: Record, at: int, scratch: Record) -> int:
     scratch[0], at = _MINUS, at + size
     for is_fraction in range(2):
         end = _after_digits(data, at)
+        require(is_fraction or end == at + 1 or data[at] != _ZERO, "")  # JSON has no 007
         for place in range(at, end):
             scratch[size], size = data[place], size + 1
         exponent, at = exponent - is_fraction * (end - at), end
