@@ -25,7 +25,7 @@ lint: .venv/installed-test .venv/installed-lint
 
 bench: .venv/installed-bench
 	for script in $(filter-out %_harness.py,$(wildcard benchmarks/*.py)); do \
-		echo "== $$script"; $(BIN)/python $$script || exit; done
+		echo "== $$script"; PYTHONPATH=. $(BIN)/python $$script || exit; done
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

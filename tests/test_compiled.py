@@ -26,7 +26,6 @@ from playsense.compiled import (
     random_index,
     random_normal,
     random_uniform,
-    viewing,
 )
 from playsense.errors import InputError
 
@@ -196,22 +195,6 @@ def test_min_and_max_are_pythons_own():
 
 def test_a_kernel_is_pickled_by_name():
     assert pickle.loads(pickle.dumps(random_below)) is random_below
-
-
-@viewing
-def tail(array):
-    return array[1:]
-
-
-def test_a_view_from_a_helper_keeps_its_array_alive():
-    view = compiled(lambda length: tail(np.arange(length)))(100)
-    assert view.base.refcount == 1
-    assert view.tolist() == list(range(1, 100))
-
-
-def draws(draw, *arguments):
-    stream = new_stream(1)
-    return np.array([draw(stream, *arguments) for _ in range(20_000)])
 
 
 def test_the_stream_is_splitmix64():

@@ -63,12 +63,6 @@ def shared(function: _Function) -> _Function:
     return function
 
 
-def viewing(function: _Function) -> _Function:
-    """Like `inlined`, for a helper that returns views. It counts references if its caller does."""
-    add_subroutine(function, allocates=None, inline=True)
-    return function
-
-
 def as_records(parameters: Any) -> Records:
     """Return a dataclass of numbers as an array of one record, which compiled code can read."""
     layout = [(field.name, float) for field in dataclasses.fields(parameters)]

@@ -24,7 +24,6 @@ import llvmlite.binding as llvm
 import numba
 from numba.core import codegen, compiler, compiler_machinery, typing
 from numba.core.registry import CPUDispatcher, cpu_target
-from numba.core.targetconfig import ConfigStack
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
 
@@ -50,18 +49,17 @@ _CAN_FORBID_INLINING = numba.version_info.short >= (0, 66)
 
 
 def add_subroutine(
-    function: Function, *, allocates: bool | None, inline: bool, shared: bool = False
+    function: Function, *, allocates: bool, inline: bool, shared: bool = False
 ) -> type:
     """Let compiled code call a plain function. Return the template that types such a call.
 
-    Only a function that `allocates` counts references. With None, it does as its caller does.
+    Only a function that `allocates` counts references.
     A `shared` one has machine code of its own, where the others are copied into each entry point.
     """
     parameters = inspect.signature(function)
 
     def translate(arguments: Any) -> Any:
-        counts = ConfigStack().top().nrt if allocates is None else allocates
-        return _translate(function, arguments, None, counts, inline)
+        return _translate(function, arguments, None, allocates, inline)
 
     class Typing(AbstractTemplate):  # type: ignore[misc]
         key = function

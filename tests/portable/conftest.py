@@ -3,8 +3,8 @@ import functools
 import pytest
 from filelock import FileLock
 
-from playsense.portable.platforms import NATIVE, this_platform
-from tests.portable.native import Library
+from playsense.portable.platforms import NATIVE
+from tests.portable.native import Library, this_platform
 from tests.portable.web import Node
 
 

@@ -2,7 +2,9 @@
 
 import ctypes
 import json
+import platform
 import struct
+import sys
 from ctypes import c_char_p, c_int32, c_void_p
 
 from tests.portable.recording import CONSTRUCTORS
@@ -17,6 +19,11 @@ _SIGNATURES = {
     "answer_json": (c_void_p, c_void_p),
     "error": (c_char_p,),
 }
+
+
+def this_platform() -> str:
+    system = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
+    return f"{system}-{'arm64' if platform.machine().lower() in ('arm64', 'aarch64') else 'x64'}"
 
 
 class Library:

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from playsense.portable.platforms import this_platform
 from tests.portable import cases
 from tests.portable.c_steps import c_program, c_steps
+from tests.portable.native import this_platform
 from tests.portable.typed import check_output, example_in, run
 
 HERE = Path(__file__).parent

@@ -9,9 +9,10 @@ from pathlib import Path
 import pytest
 
 from playsense.portable.packages import csharp
-from playsense.portable.platforms import NATIVE, this_platform
+from playsense.portable.platforms import NATIVE
 from tests.portable import cases
 from tests.portable.csharp_steps import csharp_program, csharp_steps
+from tests.portable.native import this_platform
 from tests.portable.typed import check_output, example_in, run
 
 HERE = Path(__file__).parent

@@ -7,8 +7,8 @@ import pytest
 
 from playsense.portable.emitting import emit
 from playsense.portable.libraries import link
-from playsense.portable.platforms import NATIVE, this_platform
-from tests.portable.native import Library
+from playsense.portable.platforms import NATIVE
+from tests.portable.native import Library, this_platform
 
 TALLY = """
 import sys

@@ -7,9 +7,9 @@ import random
 import playsense
 from playsense.matches.calibrations import find_calibration
 from playsense.portable.libraries import make_libraries
-from playsense.portable.platforms import NATIVE, this_platform
+from playsense.portable.platforms import NATIVE
 from tests.portable.matches import opponent_of, play, whole_match
-from tests.portable.native import Library
+from tests.portable.native import Library, this_platform
 from tests.portable.recording import Recording, check
 from tests.portable.tossed_kalah import FAULTY, TOSS
 

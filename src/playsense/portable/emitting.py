@@ -29,7 +29,7 @@ def emit(platform: Platform, bitcode: Sequence[Path], out: Path) -> None:
             function.visibility = "hidden"
         elif not function.is_declaration:
             function.linkage = "internal"
-    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
     tuning.loop_unrolling = tuning.loop_vectorization = tuning.slp_vectorization = False
     builder = llvm.create_pass_builder(machine, tuning)
     # Each class has its own copy of NumPy's functions.

@@ -1,7 +1,5 @@
 """The platforms that the build can make a library for."""
 
-import platform
-import sys
 from dataclasses import dataclass
 
 
@@ -45,8 +43,3 @@ NATIVE = {
         Platform("ios-arm64", "libplaysense.a", "arm64-apple-ios13", "aarch64-ios.13.0"),
     )
 }
-
-
-def this_platform() -> str:
-    system = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
-    return f"{system}-{'arm64' if platform.machine().lower() in ('arm64', 'aarch64') else 'x64'}"
