@@ -197,6 +197,11 @@ def test_a_kernel_is_pickled_by_name():
     assert pickle.loads(pickle.dumps(random_below)) is random_below
 
 
+def draws(draw, *arguments):
+    stream = new_stream(1)
+    return np.array([draw(stream, *arguments) for _ in range(20_000)])
+
+
 def test_the_stream_is_splitmix64():
     stream = np.zeros(1, np.uint64)
     assert [random_bits(stream) for _ in range(2)] == [0xE220A8397B1DCDAF, 0x6E789E6AA1B965F4]
