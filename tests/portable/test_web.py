@@ -105,6 +105,14 @@ def test_a_mistake_is_named_and_changes_nothing(node):
     assert unchanged
 
 
+def test_a_model_has_the_tag_that_keeps_vue_from_proxying_it(node):
+    tags = node.evaluate("""
+        const made = [new playsense.Taste(), new playsense.Opponent().newMatch()];
+        return made.map((it) => Object.prototype.toString.call(it));
+    """)
+    assert tags == ["[object PlaysenseModel]", "[object PlaysenseMatch]"]
+
+
 def test_the_declarations_name_every_method(node):
     members = node.evaluate("""
         const classes = Object.values(playsense).filter((it) => it.fromJSON);
@@ -130,6 +138,13 @@ def test_the_four_models_fit_in_150_kb(node, cli, tmp_path):
     cli("build", "web", "--out", tmp_path)  # `node` has put all but the last step in the cache
     shipped = [tmp_path / f"playsense-core.{suffix}" for suffix in ("js", "wasm")]
     assert sum(len(gzip.compress(path.read_bytes())) for path in shipped) < 150_000
+
+
+def test_a_build_without_a_game_says_how_to_get_an_opponent(node, cli, tmp_path):
+    cli("build", "web", "--out", tmp_path)
+    script = 'import("./playsense-core.js").then(it => it.load()).then(it => new it.Opponent())'
+    done = subprocess.run([node.program, "-e", script], cwd=tmp_path, capture_output=True)
+    assert b"no Opponent. Build with --game" in done.stderr
 
 
 @pytest.mark.parametrize("page", ["developer.md", "portable.md"])

@@ -308,7 +308,9 @@ static const Value *call(Object *object, const char *class_name, const char *nam
     close_value(given);
     if (given->trouble || given->depth) return refuse(given->trouble ?: "A value is open.", "", "");
     const Entry *entry = find(class_name, name);
-    if (!entry) return refuse("This build has no ", class_name, " that can do that.");
+    if (!entry && !strcmp(class_name, "Opponent"))
+        return refuse("This build has no Opponent. Build with --game, and do not leave it out of --only.", "", "");
+    if (!entry) return refuse("This build has no ", class_name, " that can do that. Did --only leave it out?");
     if (entry->constructs ? !!object->state : !object->state || strcmp(object->class_name, class_name))
         return refuse("This is not a ", class_name, ".");
     const Value *arguments[MOST_PARAMETERS], *map = at(given, 0), *key = map + 1;

@@ -46,24 +46,27 @@ interface RangeOptions {
   real?: boolean;
 }
 
+/** Numbers may be the ends of a range, so `[1, 20]` must not have the type `1 | 20`. */
+type AnyOf<Level> = Level extends number ? number : Level;
+
 /** Picks a player's next level, so that they win about as often as you want. */
 export class Difficulty<Level extends string | number = string | number> extends Model {
   /** `levels` run from easy to hard. Two numbers are the ends of a range. */
   constructor(levels: readonly Level[], options?: Seeded & RangeOptions & { target?: number });
   static fromJSON<Level extends string | number = string | number>(saved: Save | string): Difficulty<Level>;
   /** It gives the same answer until a result is recorded. */
-  next(): Level;
-  record(level: Level, result: Result): void;
+  next(): AnyOf<Level>;
+  record(level: AnyOf<Level>, result: Result): void;
   /** Call it when a player comes back. The next few levels are then easier. */
   away(days: number): void;
   /** The expected result. */
-  chance(level: Level): number;
+  chance(level: AnyOf<Level>): number;
   /** The level that the player would beat half the time, with a 90% interval. */
   rating(): { level: number; low: number; high: number };
   outOfReach(): Reach;
   /** The same player, on a new list of levels. */
   withLevels<Next extends string | number>(levels: readonly Next[], options?: RangeOptions): Difficulty<Next>;
-  get levels(): Level[];
+  get levels(): AnyOf<Level>[];
   get matches(): number;
   /** The mean result to aim for, 0.5 by default. */
   target: number;
@@ -128,7 +131,7 @@ export class Matcher extends Session {
   static fromJSON(saved: Save | string): Matcher;
   /** A score is the lead that the AI expects after the move, from -1 to 1. */
   choose<Move extends string | number>(scores: ReadonlyMap<Move, number>, options?: ChooseOptions<Move>): Move;
-  choose<Move extends string>(scores: Readonly<Record<Move, number>>, options?: ChooseOptions<Move>): Move;
+  choose<Move extends string, Winning extends Move = Move>(scores: Readonly<Record<Move, number>>, options?: ChooseOptions<Winning>): Move;
   finish(result: Result): Report;
   /** Ends the match as the player's loss. */
   resign(): Report;

@@ -193,6 +193,9 @@ class Model {
     this.#handle = 0;
   }
 
+  // Vue wraps an object in a proxy, which hides its private fields, unless it has a tag.
+  get [Symbol.toStringTag]() { return "PlaysenseModel"; }
+
   [Symbol.dispose ?? Symbol.for("Symbol.dispose")]() {
     this.free();
   }
@@ -360,6 +363,7 @@ class Match {
     if (latestMatches.get(this.#opponent) === this) return call(this.#opponent, method, named, options);
     throw new PlaysenseError("A newer match has taken this one's place.");
   }
+  get [Symbol.toStringTag]() { return "PlaysenseMatch"; }
   legalMoves() { return this.#call("legal_moves"); }
   play(move) { this.#call("play", { move }); }
   reply() { return this.#call("reply"); }
