@@ -76,6 +76,7 @@ def test_a_file_that_a_windows_editor_saved_loads(tmp_path, encoding):
         ('{"format": "playsense.tally", "version": 1}', "lacks 'count'"),
         ('{"format": "playsense.tally", "version": 1, "count": []}', "cannot be used"),
         ("[]", "not a saved tally"),
+        ("", "not valid JSON.*line 1"),
         ('{"format":\n', "line 2"),
         pytest.param("[" * 100_000, "recursion", id="deep"),
     ],

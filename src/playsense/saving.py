@@ -135,5 +135,7 @@ def reading_json(path: FilePath) -> Iterator[Json]:
         yield json.loads(Path(path).read_bytes())
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}: It is not valid JSON. {error}.") from error
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: {error}") from error

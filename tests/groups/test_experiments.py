@@ -34,6 +34,7 @@ def test_the_shipped_files_are_read():
         ('game = "town"\n[arms.a]\nhp = 3', "takes manager; not hp"),
         ('game = "g"\ndesign = "within"\n[arms.a]', "needs matches"),
         ('game = "g"\nconsent = "May we?"\n[arms.a]', "no consent page"),
+        ('game = "Arena"\nconsent = "May we?"\n[arms.a]', "'Arena' is not a built-in game"),
         ('game = "g"\njoin = "link"\n[arms.a]', "no page"),
         ("game = arena", "not valid TOML.*line 1"),
     ],

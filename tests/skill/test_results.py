@@ -118,6 +118,13 @@ def test_a_header_alone_has_no_results(header):
     assert read_results(header.encode()) == []
 
 
+@pytest.mark.parametrize("again", ["Ann", "ANN", "Ann.", "Ａｎｎ"])
+def test_names_that_are_nearly_alike_stay_apart_and_are_told(again, caplog):
+    results = read_results(f"winner,loser\nAnn,Bob\nCy,{again}".encode())
+    assert results == [("Ann", "Bob", 1), ("Cy", again, 1)]
+    assert (f"'Ann' and '{again}'" in caplog.text) == (again != "Ann")
+
+
 def test_names_that_look_like_results_are_names():
     expected = [("Drew", "Tie", 1), ("Tie", "NA", 1), ("Byers", "Drew", 1)]
     assert read_results(b"winner,loser\nDrew,Tie\nTie,NA\nByers,Drew") == expected

@@ -135,7 +135,10 @@ class Design(Strict):
         if self.by_link and not self.has_page:
             raise InputError(f'{self.game} has no page for a link to lead to. Set join = "play".')
         if self.consent and not self.by_link:
-            raise InputError("Those who join by playing see no consent page. Ask in your game.")
+            why = "" if self.has_page else f"{self.game!r} is not a built-in game with a page. "
+            raise InputError(
+                f"{why}Those who join by playing see no consent page. Ask in your game."
+            )
         return self
 
 

@@ -58,8 +58,23 @@ def read_results(
         before, rows = len(rows), each_once(rows)
         twice = before - len(rows)
         _log.warning("%s: matches listed twice, from both sides, count once (%d).", where, twice)
+    _tell_of_like_names(rows, where)
     firsts, seconds = (map(sys.intern, rows[side].to_list()) for side in ("first", "second"))
     return list(zip(firsts, seconds, rows["result"].to_list(), strict=True))
+
+
+def _tell_of_like_names(rows: pl.DataFrame, where: str) -> None:
+    """They may be one player mistyped, or ids whose case matters, so they are not merged."""
+    names = pl.concat([rows["first"], rows["second"]]).unique(maintain_order=True)
+    spellings: dict[str, str] = {}
+    for name in names:
+        earlier = spellings.setdefault(column_key(name).rstrip("."), name)
+        if earlier != name:
+            _log.warning(
+                "%s: names that are nearly alike, such as %r and %r, count as different players.",
+                where, earlier, name,
+            )  # fmt: skip
+            return
 
 
 def _played(table: Table, layout: Layout) -> pl.DataFrame:
