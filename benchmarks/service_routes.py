@@ -34,6 +34,7 @@ from playsense.groups.previews import preview_roster
 from playsense.groups.roster import Columns, read_roster
 from playsense.profiles import reports, transfer
 from playsense.profiles.playing import StoredTaste, keep_match, opponent_for
+from playsense.profiles.saves import saves_of
 from playsense.profiles.store import Store, new_event
 from playsense.profiles.writing import Entry
 from playsense.service.open_matches import OpenMatches
@@ -183,6 +184,7 @@ def skill_cases(school):
     yield "GET /v1/players/{player}", lambda _: store.games(school.player)
     yield "POST /v1/players/{player}/token", lambda _: tokens.issue_tokens(store, [school.player])
     yield "GET /v1/status", None
+    yield "GET /v1/names?name=p1", None
     yield "GET /v1/arena", None
 
 
@@ -205,6 +207,12 @@ def content_cases(school):
     yield f"GET {OWN}/next", lambda _: ask(playsense.Director.next)
     yield f"GET {OWN}/offer", lambda _: ask(lambda director: director.offer(3))
     yield f"GET {OWN}/director", lambda _: ask(playsense.Director.likes)
+    yield (
+        f"POST {OWN}/events",
+        lambda body: school.record(*body["events"]),
+        lambda: {"events": school.plays()[: BATCH * school.size // 2] + school.choices(BATCH // 2)},
+    )
+    yield f"GET {OWN}/saves", lambda _: saves_of(store, GAME, school.player)
 
 
 def experiment_cases(school):
@@ -367,6 +375,7 @@ async def time_connect_four(server, school, times):
                     times.of[last, False].append(times.of[move, False].pop())
         for player in players[:MOST_CALLS]:
             await call(read, player, match_id=views[player]["id"])
+            await call(f"GET {OWN}/matches/latest", player)
         for player in players[-3:]:
             await call(resign, player, match_id=views[player]["id"])
     for player in players:  # so that the library meets the same opponent
@@ -465,7 +474,9 @@ async def time_all(given, store, size):
             paths = json.loads(await client.call("GET", "/openapi.json"))["paths"]
         timed = {route.partition("?")[0] for route, _ in times.of}
         routes = {f"{method.upper()} {path}" for path in paths for method in paths[path]}
-        print("Not timed:", *sorted(routes - timed), sep="\n  ")
+        untimed = sorted(routes - timed)
+        assert all("/experiment" in route for route in untimed), untimed
+        print("Not timed, as they need a running experiment:", *untimed, sep="\n  ")
         print(f"The server holds {server.megabytes():.0f} MB.")
 
 
