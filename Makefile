@@ -9,7 +9,7 @@ run: .venv/installed
 	$(BIN)/playsense serve
 
 test: .venv/installed-test
-	$(ONE_THREAD) $(BIN)/pytest -n auto $(TESTS)
+	$(ONE_THREAD) $(BIN)/pytest -n auto --dist worksteal $(TESTS)
 
 # It has a cache of its own, or each Numba would overwrite the other's machine code. uv installs no
 # bytecode, so Python must be free to write it.

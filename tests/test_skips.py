@@ -12,7 +12,10 @@ NEEDS_A_MODULE = "import pytest\npytest.importorskip('no_such_module')\n"
 
 
 @pytest.mark.parametrize("options", [[], ["--no-skips"]])
-def test_a_skip_gives_its_reason_and_fails_only_where_it_is_forbidden(tmp_path, options):
+def test_a_skip_gives_its_reason_and_fails_only_where_it_is_forbidden(
+    tmp_path, options, monkeypatch
+):
+    monkeypatch.delenv("PYTEST_ADDOPTS", raising=False)
     shutil.copy(Path(__file__).with_name("conftest.py"), tmp_path)
     (tmp_path / "test_program.py").write_text(NEEDS_A_PROGRAM)
     (tmp_path / "test_module.py").write_text(NEEDS_A_MODULE)

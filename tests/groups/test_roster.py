@@ -2,6 +2,7 @@
 
 import pytest
 
+from playsense.errors import InputError
 from playsense.groups.roster import read_roster
 
 NUMBERED = [("0071", "Learner One", ""), ("0072", "Learner Two", "")]
@@ -105,3 +106,8 @@ u6,active,true,guardian,g1,Guardian,One,,
 def test_the_learners_and_no_one_else_are_read(layout):
     content, expected = ROSTERS[layout]
     assert [(it.player, it.name, it.group) for it in read_roster(content.encode())] == expected
+
+
+def test_a_control_character_in_a_name_is_named_in_words():
+    with pytest.raises(InputError, match="holds a control character"):
+        read_roster(b"player,name\np1,Ann\x07Lee\n")

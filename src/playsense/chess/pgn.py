@@ -25,7 +25,7 @@ _TAG = re.compile(r'\s*\[\w+\s+"')
 _FIRST_MOVE = re.compile(r"\s*1\s*\.\s*[A-Za-h][a-h1-8]")
 _ENDED = re.compile(r"(?:1-0|0-1|1/2-1/2|\*)\s*$")
 _ASIDES = re.compile(r"\{[^}]*\}?|;.*|^\s*[\[%].*", re.MULTILINE)
-# python-chess passes over a letter that it does not know, and would read Sf3 as a pawn's move.
+# Some versions of python-chess pass over a letter that they do not know, and read Sf3 as f3.
 _UNKNOWN_PIECE = re.compile(r"\b(?![PNBRQKa-h])[^\W\d]{1,2}[a-h][1-8]")
 _PLAIN = str.maketrans("♔♕♖♗♘♚♛♜♝♞–", "KQRBNKQRBN-") | {ord("½"): "1/2"}
 _STANDARD = "", "?", "standard", "chess", "classical", "normal", "from position"
@@ -113,9 +113,11 @@ class _Reader(chess.pgn.BaseVisitor[bool]):
 
     def read(self, text: str, place: str) -> tuple[list[int], Recording]:
         """Return when the game was played, and the game. A side with no name gets its place."""
-        chess.pgn.read_game(io.StringIO(text), Visitor=lambda: self)
-        if unknown := _UNKNOWN_PIECE.search(_ASIDES.sub(" ", text)):
-            raise InputError(f"{unknown[0]} does not name its piece as K, Q, R, B or N.")
+        try:
+            chess.pgn.read_game(io.StringIO(text), Visitor=lambda: self)
+        finally:  # such a letter is also the cause of any move that seemed illegal
+            if unknown := _UNKNOWN_PIECE.search(_ASIDES.sub(" ", text)):
+                raise InputError(f"{unknown[0]} does not name its piece as K, Q, R, B or N.")
         if not 0 < len(self._moves) < LONGEST_GAME:
             raise InputError(f"it has {len(self._moves) or 'no'} moves.")
         tags = self.tags

@@ -23,6 +23,7 @@ from playsense.skill.traits import unpack_traits
 LONGEST_ID = 128
 MOST_LISTED = 1000  # kinds in an offer, or scored moves in a decision
 
+_NO_CONTROLS = r"^[^\x00-\x1f]*$"
 _BARRED = re.compile(r"[/\x00-\x1f\x7f-\x9f\ud800-\udfff]|^\.\.?$")
 
 
@@ -38,7 +39,7 @@ def checked_name(name: str) -> str:
 
 
 Text: TypeAlias = Annotated[str, Field(min_length=1, max_length=LONGEST_ID)]
-Label: TypeAlias = Annotated[str, Field(max_length=LONGEST_ID, pattern=r"^[^\x00-\x1f]*$")]
+Label: TypeAlias = Annotated[str, Field(max_length=LONGEST_ID, pattern=_NO_CONTROLS)]
 Name: TypeAlias = Annotated[Text, AfterValidator(checked_name)]
 Kinds: TypeAlias = Annotated[list[Text], Field(max_length=MOST_LISTED)]
 Share: TypeAlias = Annotated[float, Field(ge=0, le=1)]
@@ -108,10 +109,14 @@ JsonRating: TypeAlias = Annotated[
 def describe_errors(errors: list[Any]) -> str:
     """Put Pydantic's first few errors in words, each with its place."""
     return " ".join(
-        f"{'.'.join(map(str, error['loc'])) or 'input'}: "
-        f"{error['msg'].removeprefix('Value error, ').rstrip('.')}."
-        for error in errors[:3]
+        f"{'.'.join(map(str, error['loc'])) or 'input'}: {_reason(error)}." for error in errors[:3]
     )
+
+
+def _reason(error: Any) -> str:
+    if error.get("ctx", {}).get("pattern") == _NO_CONTROLS:
+        return "It holds a control character, such as a tab or a line break"
+    return str(error["msg"]).removeprefix("Value error, ").rstrip(".")
 
 
 class Strict(BaseModel):

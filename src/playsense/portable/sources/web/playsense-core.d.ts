@@ -1,3 +1,5 @@
+/// <reference lib="esnext.disposable" />
+
 /**
  * Loads the WebAssembly once. By default it is found beside this module. A bundler or a host that
  * moves it can pass its address, a response, its bytes or a compiled module.
@@ -39,6 +41,7 @@ declare class Model {
   toJSON(): Save;
   /** Releases the memory now, rather than when the garbage collector gets to it. */
   free(): void;
+  [Symbol.dispose](): void;
 }
 
 interface RangeOptions {

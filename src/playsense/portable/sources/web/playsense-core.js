@@ -177,6 +177,7 @@ class Model {
     this.#kind = kind;
     this.#handle = handle;
     finalizer.register(this, handle, this);
+    Object.preventExtensions(this); // so that assigning what is no property is an error
   }
 
   static fromJSON(saved) {
