@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 LOWEST := .venv/lowest
-ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
+# The tests start hundreds of processes, which would each parse every module without bytecode.
+TESTING := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE=
 
 .PHONY: run test test-lowest lint bench
 
@@ -9,13 +10,11 @@ run: .venv/installed
 	$(BIN)/playsense serve
 
 test: .venv/installed-test
-	$(ONE_THREAD) $(BIN)/pytest -n auto --dist worksteal $(TESTS)
+	$(TESTING) $(BIN)/pytest -n auto --dist worksteal $(TESTS)
 
-# It has a cache of its own, or each Numba would overwrite the other's machine code. uv installs no
-# bytecode, so Python must be free to write it.
+# It has a cache of its own, or each Numba would overwrite the other's machine code.
 test-lowest: $(LOWEST)/installed
-	$(ONE_THREAD) NUMBA_CACHE_DIR="$(CURDIR)/$(LOWEST)/cache" PYTHONDONTWRITEBYTECODE= \
-		$(LOWEST)/bin/pytest -n auto $(TESTS)
+	$(TESTING) NUMBA_CACHE_DIR="$(CURDIR)/$(LOWEST)/cache" $(LOWEST)/bin/pytest -n auto $(TESTS)
 
 lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff check .
