@@ -1,7 +1,7 @@
 """The build runs in someone else's process, so it must neither crash nor leak.
 
-For a longer search, raise PLAYSENSE_FUZZ_COUNT. NUMBA_BOUNDSCHECK=1 then checks every index in the
-models' code as well.
+For a longer search, raise PLAYSENSE_FUZZ_COUNT; past about 600, the steps may not fit in one of
+Node's strings. NUMBA_BOUNDSCHECK=1 then checks every index in the models' code as well.
 """
 
 import json
