@@ -377,7 +377,8 @@ async def time_connect_four(server, school, times):
             await call(read, player, match_id=views[player]["id"])
             await call(f"GET {OWN}/matches/latest", player)
         for player in players[-3:]:
-            await call(resign, player, match_id=views[player]["id"])
+            report = (await call(resign, player, match_id=views[player]["id"]))["report"]
+            await call(f"GET {OWN}/reports/{{match_id}}", player, match_id=report["id"])
     for player in players:  # so that the library meets the same opponent
         school.store.delete(player, FOUR.name)
     opened = {it: times.run(start, matches.start, FOUR, it, "player") for it in players}
