@@ -27,6 +27,7 @@ def test_a_games_own_package_is_not_overwritten(cli, tmp_path):
     ("arguments", "message"),
     [
         (["unity"], "Choose from web, csharp, c"),
+        (["web,c"], "one target at a time"),
         (["c", "--platform", "amiga"], "no platform 'amiga'"),
         (["web", "--platform", "linux-x64"], "takes no platform"),
         (["web", "--only", "opponent"], "--game"),

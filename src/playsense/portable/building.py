@@ -35,7 +35,9 @@ def build(
 
     With no `platforms` it builds for all, and with no `only` it builds every model.
     """
-    (target,) = _among([target], TARGETS, "target")
+    target, *others = _among([target], TARGETS, "target")
+    if others:
+        raise InputError("Build one target at a time, each into a folder of its own.")
     if target == "web" and platforms:
         raise InputError("The web build runs everywhere, so it takes no platform.")
     wanted = _among(platforms or NATIVE, NATIVE, "platform")
