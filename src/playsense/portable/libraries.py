@@ -51,7 +51,7 @@ def make_libraries(
     own = scratch if game_key is None else shared
 
     def translated(name: str) -> Path:
-        its_game = game * (name == "opponent")
+        its_game = game if name == "opponent" else ""
         stamps = [stamp(f"playsense.portable.{it}") for it in (f"classes.{name}", "translating")]
         key = [name, *stamps, its_game and game_key, os.environ.get("NUMBA_BOUNDSCHECK")]
         return _cached(
@@ -85,8 +85,8 @@ def make_libraries(
             lambda: say(f"Linking for {platform.name}"),
         )
 
-    models = [*classes, *["json_text"] * (list(platforms) != [WEB])]
-    names = ["opponent"] * bool(game) + models  # the longest first
+    models = [*classes] if list(platforms) == [WEB] else [*classes, "json_text"]
+    names = ["opponent", *models] if game else models  # the longest first
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
         folders = dict(zip(names, pool.map(translated, names), strict=True))
         return list(pool.map(linked, platforms))

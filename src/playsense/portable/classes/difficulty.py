@@ -7,6 +7,7 @@ import numpy as np
 
 from playsense.compiled import Records
 from playsense.portable.core.abilities import COMPONENT, put_ability, read_ability
+from playsense.portable.core.copies import duplicate
 from playsense.portable.core.names import Names, name_count, name_of, names_of, number_of
 from playsense.portable.core.reading import (
     field,
@@ -75,17 +76,10 @@ def new(levels: Value, target: Value, seed: Value, real: Value) -> Difficulty:
 
 def _newcomer(levels: Levels, target: float) -> Difficulty:
     even: Any = np.zeros(2)
-    state = Difficulty(levels, Spacing(even, even), _copy(_UNSTARTED), np.zeros(1, _PLAYER))
+    state = Difficulty(levels, Spacing(even, even), duplicate(_UNSTARTED), np.zeros(1, _PLAYER))
     even[1], state.player[0].target = 1.0, target
     ability.start(state.ability, _PARAMETERS, _PARAMETERS.first_mean, _PARAMETERS.first_sd)
     return state
-
-
-def _copy(components: Records) -> Records:
-    copy = np.empty(len(components), COMPONENT)
-    for place in range(len(copy)):
-        copy[place] = components[place]
-    return copy
 
 
 def _read_levels(levels: Value, real: Value) -> Levels:
@@ -193,7 +187,7 @@ def with_levels(difficulty: Value, levels: Value, real: Value) -> Difficulty:
     player.matches, player.phase = old.player[0].matches, old.player[0].phase
     if player.matches and len(both.olds):
         spacing = carrying.placed(both, old.spacing, old.levels.ends, ours.ends, ours.listed)
-        components = _copy(old.ability)
+        components = duplicate(old.ability)
         if carrying.carry(components, both, spacing):
             player.bias = old.player[0].bias
             return Difficulty(ours, spacing, components, moved.player)

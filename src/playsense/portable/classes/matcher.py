@@ -21,6 +21,7 @@ from playsense.opponents.fallible import FALLIBLE_RECORDS
 from playsense.opponents.steering import UNKNOWN
 from playsense.opponents.steering_parameters import STEERING_RECORDS
 from playsense.opponents.strength import choose_at
+from playsense.portable.core.copies import copy_into
 from playsense.portable.core.evidence import (
     evidence_of_nothing,
     record_saved,
@@ -213,10 +214,8 @@ def _appended(log: Record, used: int, value: Value) -> Record:
     added, grown = bytes_at(value, 0, value.size), log
     if used + len(added) > len(log):
         grown = np.zeros(2 * used + len(added), np.uint8)
-        for place in range(used):
-            grown[place] = log[place]
-    for place in range(len(added)):
-        grown[used + place] = added[place]
+        copy_into(grown, log[:used])
+    copy_into(grown[used:], added)
     return grown
 
 

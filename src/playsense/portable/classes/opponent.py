@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from playsense.compiled import Ints, Record, Records, Stream
+from playsense.compiled import Ints, Records, Stream
 from playsense.decision import OVERSIGHTS, trades_and_lead, winning_move
 from playsense.games.turns import (
     FlatBoard,
@@ -33,6 +33,7 @@ from playsense.portable.classes.opponent_review import (
     review_moves,
 )
 from playsense.portable.core.choice_models import check_choices, choices_of
+from playsense.portable.core.copies import duplicate
 from playsense.portable.core.evidence import (
     evidence_of_nothing,
     read_evidence,
@@ -83,7 +84,6 @@ from playsense.portable.core.writing import (
     taken,
 )
 from playsense.portable.encoding import NUMBER, Constant
-from playsense.portable.numba_internals import bytes_of
 from playsense.rules import OVER
 from playsense.saving import latest_version
 from playsense.search.settings import MAX_SIMULATIONS, FlatBudget
@@ -263,27 +263,16 @@ def _search(rules: Any, searches: PlaySearches, match: Match) -> Any:
     return found
 
 
-def _duplicate(array: Any) -> Any:
-    copy = np.empty(len(array), array.dtype)
-    _copy_bytes(bytes_of(array), bytes_of(copy))
-    return copy
-
-
-def _copy_bytes(source: Record, copy: Record) -> None:
-    for place in range(len(copy)):
-        copy[place] = source[place]
-
-
 def _draft(match: Match) -> Match:
     """The rules may fail at any move, so a call changes only a copy."""
-    old, even = match.board, EvenState(match.even.steering, _duplicate(match.even.fallible))
-    position = FlatBoard(_duplicate(old.state), old.mover, old.moves)
-    records, tallies = _duplicate(match.records), _duplicate(match.tallies)
-    return Match(position, records, tallies, even, _duplicate(match.stream))
+    old, even = match.board, EvenState(match.even.steering, duplicate(match.even.fallible))
+    position = FlatBoard(duplicate(old.state), old.mover, old.moves)
+    records, tallies = duplicate(match.records), duplicate(match.tallies)
+    return Match(position, records, tallies, even, duplicate(match.stream))
 
 
 def _draft_session(session: Session) -> Session:
-    return Session(_duplicate(session.skills), _duplicate(session.terms), session.calibration)
+    return Session(duplicate(session.skills), duplicate(session.terms), session.calibration)
 
 
 def _at(match: Match, position: FlatBoard) -> Match:

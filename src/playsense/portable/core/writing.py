@@ -1,8 +1,7 @@
 """Writes a call's answer, a value at a time. A map takes a key and a value in turn."""
 
-import numpy as np
-
 from playsense.compiled import Floats, Ints, Record
+from playsense.portable.core.copies import duplicate
 from playsense.portable.core.refusals import Value, require
 from playsense.portable.encoding import FLAG, LIST, MAP, NULL, NUMBER
 from playsense.portable.numba_internals import bytes_at, external, value_in
@@ -84,7 +83,4 @@ def taken() -> Value:
 
 def copied(value: Value) -> Value:
     """An argument lasts only as long as its call. A copy can be kept in a state."""
-    source, copy = bytes_at(value, 0, value.size), np.empty(value.size, np.uint8)
-    for place in range(len(copy)):
-        copy[place] = source[place]
-    return value_in(copy)
+    return value_in(duplicate(bytes_at(value, 0, value.size)))
